@@ -43,7 +43,7 @@ _LAZY = {
     "plot_regions": "pictures.regions",
     "depth_slider": "widgets.tree_sliders",
     "alpha_slider": "widgets.tree_sliders",
-    "set_language": "pictures.fonts",
+    "set_language": "course.language",
     "load_dataset": "course.datasets",
     "read_table": "spreadsheet.reading",
 }

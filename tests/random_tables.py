@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from cartlib.general.grow import Limits
 from cartlib.support.rows import make_table
 from cartlib.support.table import Column
-from cartlib.topics.grow import Limits
 
 
 def random_column(rng, n_rows):

@@ -16,7 +16,8 @@ import cartlib
 PACKAGE = Path(cartlib.__file__).parent
 CORE = {"tree", "by_hand", "splits", "pruning"}
 FOLDERS = (
-    "support topics fast models words pictures working widgets spreadsheet course commands"
+    "topics support general fast models words pictures working widgets spreadsheet course "
+    "commands"
 )
 TIERS = [CORE, *({folder} for folder in FOLDERS.split())]
 # Only these methods look ahead, and they import when they are called.

@@ -1,7 +1,7 @@
 """Compare C45Classifier with Weka's J48, by their leaves and their training predictions.
 
     python tools/compare_j48.py [FILE.arff | FILE.csv ...]   the last column is the class
-    python tools/compare_j48.py --freeze                     rewrite tests/topics/j48.json
+    python tools/compare_j48.py --freeze                     rewrite tests/general/j48.json
 
 With no files it uses the tables that cartlib and scikit-learn ship. Rows with a missing
 value are dropped. It needs Java and Weka: `apt-get install weka`.
@@ -22,7 +22,7 @@ from sklearn import datasets
 from cartlib import C45Classifier, load_dataset
 
 J48 = ["java", "-cp", "/usr/share/java/weka.jar", "weka.classifiers.trees.J48"]
-FROZEN = Path(__file__).parent.parent / "tests/topics/j48.json"
+FROZEN = Path(__file__).parent.parent / "tests/general/j48.json"
 OURS = ["loan", "weather", "watermelon", "penguins", "credit", "iris", "moons"]
 SKLEARN = ["wine", "breast_cancer", "digits"]
 # J48's options, by the `confidence` that means the same.

@@ -6,8 +6,8 @@ import numpy as np
 
 from cartlib.fast.level import Level, Runs, Splits
 from cartlib.fast.presorted import SortedColumns
+from cartlib.general.grow import Limits
 from cartlib.support.table import Array, Table
-from cartlib.topics.grow import Limits
 
 
 def quantile_edges(ordered: np.ndarray, n_bins: int) -> np.ndarray:

@@ -8,10 +8,10 @@ import numpy as np
 
 from cartlib.fast.flat import Flat, flatten
 from cartlib.fast.grown import collector_paused, top_of
+from cartlib.general.best_first import best_first
 from cartlib.support.subtrees import PruningPath, cheapest_subtree, cost_for, node_costs
 from cartlib.support.table import Array
 from cartlib.support.trees import Tree
-from cartlib.topics.best_first import best_first
 from cartlib.tree import TIE
 
 # Links that are cut together: minus their alpha, the cost they save, the leaves they add.

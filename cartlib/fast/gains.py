@@ -3,8 +3,8 @@
 import numpy as np
 
 from cartlib.fast.level import Level, Runs, entropy_cost
+from cartlib.general.grow import Limits
 from cartlib.support.table import Array
-from cartlib.topics.grow import Limits
 from cartlib.tree import TIE
 
 

@@ -86,7 +86,7 @@ def grown_tree(flat: Flat, table: Table) -> Tree:
     """A tree with every field but `root`. Calling the class would insist on that one too."""
     tree = object.__new__(GrownTree)
     names = [field.name for field in fields(Tree) if field.name != "root"]
-    vars(tree).update(zip(names, table.names, strict=True))
+    vars(tree).update(zip(names, table.tree_fields, strict=True))
     FLATTENED[tree] = flat
     return tree
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cartlib.fast.questions import Questions
+from cartlib.general.sums import Sums, total_impurity
 from cartlib.support.table import Array, Table
-from cartlib.topics.sums import Sums, total_impurity
 
 BLOCK = 2**15  # Working on this many numbers at a time keeps them in the processor's cache.
 

@@ -8,9 +8,9 @@ from cartlib.fast.draws import Draws
 from cartlib.fast.grown import Parents, flat_trees, grown_tree
 from cartlib.fast.level import Level, Runs, Splits, Summaries, summarise_runs
 from cartlib.fast.questions import Questions, stack_questions
+from cartlib.general.grow import Limits
 from cartlib.support.table import Array, Table
 from cartlib.support.trees import Tree
-from cartlib.topics.grow import Limits
 from cartlib.tree import TIE
 
 SplitLevel = Callable[[Level, Limits], Splits]

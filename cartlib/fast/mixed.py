@@ -8,9 +8,9 @@ from cartlib.fast.level import Level, Runs, Splits
 from cartlib.fast.questions import CATEGORIES, Questions, ask_surrogates
 from cartlib.fast.search import GroupSearch
 from cartlib.fast.surrogates import Mimics, ranked, side_weights
+from cartlib.general.grow import Limits
 from cartlib.support.rules import UNKNOWN
 from cartlib.support.table import Array, Table
-from cartlib.topics.grow import Limits
 
 
 class GroupedCells:

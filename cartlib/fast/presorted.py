@@ -6,8 +6,8 @@ from cartlib.fast.draws import drawn_features
 from cartlib.fast.gains import Scorer, first_best_splits
 from cartlib.fast.level import Level, Runs, Splits, blocks
 from cartlib.fast.questions import only_splits
+from cartlib.general.grow import Limits
 from cartlib.support.table import Array
-from cartlib.topics.grow import Limits
 from cartlib.tree import TIE
 
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cartlib.general.categorical import Subsets
+from cartlib.general.missing import Surrogate
+from cartlib.general.search import threshold_between
 from cartlib.support.rules import UNKNOWN, Rule, quick_midpoint
 from cartlib.support.table import Array
-from cartlib.topics.categorical import Subsets
-from cartlib.topics.missing import Surrogate
-from cartlib.topics.search import threshold_between
 
 CATEGORIES = 2**32  # The room that a key leaves for the categories of one feature.
 NO_KEYS = np.empty(0, dtype=np.int64)

@@ -8,9 +8,9 @@ import numpy as np
 from cartlib.fast.draws import only_drawn
 from cartlib.fast.groups import Groups
 from cartlib.fast.level import Level, Runs, blocks, entropy_cost
+from cartlib.general.categorical import MOST_LEVELS_TO_ENUMERATE
+from cartlib.general.grow import Limits
 from cartlib.support.table import Array
-from cartlib.topics.categorical import MOST_LEVELS_TO_ENUMERATE
-from cartlib.topics.grow import Limits
 from cartlib.tree import TIE
 
 # Runs with up to this many categories are padded to it, and have their subsets tried together.

@@ -15,12 +15,12 @@ from cartlib.fast.level import Runs
 from cartlib.fast.levelwise import SplitLevel, grow_levels
 from cartlib.fast.mixed import GroupedCells
 from cartlib.fast.presorted import SortedColumns
+from cartlib.general.cart import grow_general
+from cartlib.general.grow import Limits
 from cartlib.models.saved import recipe
 from cartlib.support.checks import check_number
 from cartlib.support.table import Table
 from cartlib.support.trees import Tree
-from cartlib.topics.general import grow_general
-from cartlib.topics.grow import Limits
 
 USUAL_SURROGATES = 5  # As in rpart.
 # The fast grower gets a right side by subtracting the left. With weights further apart than

@@ -1,14 +1,17 @@
 """The public functions for growing. Each checks its input, then calls the lesson's own code."""
 
+import inspect
 from collections.abc import Callable
+from functools import partial
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from cartlib import by_hand, splits
-from cartlib.support.checks import as_lists, checked, depth_limit
-from cartlib.support.columns import number_columns
-from cartlib.support.rows import number_table
+from cartlib.support.checks import depth_limit
+from cartlib.support.features import number_columns
+from cartlib.support.rows import as_lists, number_table
 from cartlib.support.rules import Threshold
 from cartlib.support.table import Array, by_name
 from cartlib.support.targets import target_name
@@ -132,3 +135,32 @@ def grow_tree(
         return with_names(root, X, y, criterion)
     except RecursionError:
         raise ValueError("Too deep to recurse: set max_depth, or use CARTClassifier.") from None
+
+
+def checked(split: Callable[..., Any], criterion: str) -> Callable[..., Any]:
+    """Wrap a split function, ours or a learner's, so that a bad answer is explained."""
+    # A learner's first draft is often `my_split(X, y)`, with no criterion.
+    is_chosen = isinstance(split, partial) and "criterion" in split.keywords
+    if "criterion" in inspect.signature(split).parameters and not is_chosen:
+        split = partial(split, criterion=criterion)
+
+    def checked_split(rows: list[list[float]], targets: list[Any], _: Any) -> tuple[Any, Any]:
+        answer = split(rows, targets)
+        if not isinstance(answer, tuple | list) or len(answer) != 2:
+            raise ValueError(
+                "A split function must return (feature, threshold) or (None, None); "
+                f"got {answer!r}."
+            )
+        feature, threshold = answer
+        if feature is None:
+            return None, None
+        if not isinstance(feature, Integral) or int(feature) not in range(len(rows[0])):
+            raise ValueError(f"The split function chose {feature!r}, not a column number.")
+        if len({row[int(feature)] <= threshold for row in rows}) < 2:
+            raise ValueError(
+                f"The split function chose column {feature} <= {threshold}, "
+                "which leaves one side with no rows."
+            )
+        return int(feature), float(threshold)
+
+    return checked_split

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cartlib.fast.flat import leaf_numbers, node_answers
+from cartlib.general.grow import Limits
 from cartlib.models.cart import (
     CELLS_PER_PASS,
     grow_cart,
@@ -20,15 +21,13 @@ from cartlib.models.cart import (
 from cartlib.models.printed import PrintedTable
 from cartlib.models.saved import FORMAT, check_format
 from cartlib.support.checks import as_pandas, check_number, depth_limit
-from cartlib.support.criteria import guess_criterion
-from cartlib.support.encoding import encode
+from cartlib.support.features import encode
 from cartlib.support.progress import Progress
 from cartlib.support.rows import make_table
 from cartlib.support.table import Array, Table
-from cartlib.support.targets import as_targets, label_array
+from cartlib.support.targets import as_targets, guess_criterion, label_array
 from cartlib.support.trees import Tree
 from cartlib.topics import boosting, forest
-from cartlib.topics.grow import Limits
 
 
 class Member(NamedTuple):

@@ -12,22 +12,20 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 
 from cartlib.fast.collapse import fast_best_first, fast_prune, fast_pruning_path
 from cartlib.fast.flat import flatten, leaf_numbers, node_answers
+from cartlib.general.c45 import grow_c45
+from cartlib.general.grow import Limits
+from cartlib.general.importance import impurity_importances
+from cartlib.general.multiway import grow_id3
+from cartlib.general.weights import weigh_classes
 from cartlib.models.cart import grow_together, make_draws, seed_from, surrogate_limit
 from cartlib.models.saved import FORMAT, check_format
 from cartlib.support.checks import as_pandas, check_choice, check_number, depth_limit
-from cartlib.support.columns import as_2d
-from cartlib.support.criteria import CLASS_CRITERIA
-from cartlib.support.encoding import encode
+from cartlib.support.features import as_2d, encode
 from cartlib.support.rows import make_table
 from cartlib.support.subtrees import PruningPath
 from cartlib.support.table import Array, Table
-from cartlib.support.targets import label_array
+from cartlib.support.targets import CLASS_CRITERIA, label_array
 from cartlib.support.trees import Tree
-from cartlib.topics.c45 import grow_c45
-from cartlib.topics.grow import Limits
-from cartlib.topics.importance import impurity_importances
-from cartlib.topics.multiway import grow_id3
-from cartlib.topics.weights import weigh_classes
 
 
 class TreeEstimator(BaseEstimator):

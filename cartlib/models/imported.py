@@ -8,15 +8,15 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from cartlib.general.categorical import Subsets
 from cartlib.models.original_columns import ImportedThreshold, in_original_columns
 from cartlib.models.preprocessing import CannotUndo, Feature, encoded, is_passthrough, through
 from cartlib.support.checks import check_choice
-from cartlib.support.columns import default_names
-from cartlib.support.criteria import IMPURITY_NAMES
+from cartlib.support.features import default_names
 from cartlib.support.rules import Rule
 from cartlib.support.table import Array, Column
+from cartlib.support.targets import IMPURITY_NAMES
 from cartlib.support.trees import Tree
-from cartlib.topics.categorical import Subsets
 from cartlib.tree import TIE, Node, vote
 
 SAME_IMPURITY = {"log_loss": "entropy", "friedman_mse": "squared_error"}

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from cartlib.general.categorical import Subsets
 from cartlib.models.preprocessing import CannotUndo, Feature, is_nan
 from cartlib.support.rules import UNKNOWN, Rule, Threshold
 from cartlib.support.table import Array, Column
 from cartlib.support.trees import Tree
-from cartlib.topics.categorical import Subsets
 from cartlib.tree import Node
 
 UNSEEN = object()  # Stands for every category that training did not have.

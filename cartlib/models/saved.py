@@ -7,12 +7,12 @@ import copyreg
 from dataclasses import fields
 from typing import Any
 
+from cartlib.general.categorical import Subsets
+from cartlib.general.missing import Surrogate
 from cartlib.models.imported import ImportedThreshold
 from cartlib.support.rules import Rule, Threshold
 from cartlib.support.table import Column
 from cartlib.support.trees import Tree
-from cartlib.topics.categorical import Subsets
-from cartlib.topics.missing import Surrogate
 from cartlib.tree import Node
 
 # Format 1 had no `weighted`, and no rules from scikit-learn.

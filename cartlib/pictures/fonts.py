@@ -1,7 +1,6 @@
 """How wide text is, and whether a font can draw it."""
 
 import re
-import sys
 import warnings
 from functools import cache, lru_cache
 from itertools import accumulate, takewhile
@@ -11,8 +10,7 @@ import matplotlib
 from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font
 
-from cartlib.support.checks import check_choice
-from cartlib.support.language import LANGUAGES, SPOKEN, say
+from cartlib.support.language import say
 
 # It comes with matplotlib, so a layout is the same on every machine.
 FAMILY = "DejaVu Sans"
@@ -150,21 +148,3 @@ def warn_of_missing_glyphs(text: str) -> None:
             folder=matplotlib.get_cachedir(),
         )
         warnings.warn(advice, stacklevel=3)
-
-
-def set_language(language: str) -> None:
-    """From now on, word pictures, widgets, tables and hints in "en" or "zh".
-
-    A call's own `language=` still wins. If no font can draw the language, a warning says
-    what to install.
-
-    >>> from cartlib import grow_tree, to_rules
-    >>> set_language("zh")
-    >>> print(to_rules(grow_tree([[1]], ["猫"])))
-    一律预测：猫（1 个样本：“猫”1 个）
-    >>> set_language("en")
-    """
-    check_choice("language", language, LANGUAGES)
-    SPOKEN.default = language
-    if sys.platform != "emscripten":  # There the browser draws, with its own fonts.
-        warn_of_missing_glyphs(say("Gini"))

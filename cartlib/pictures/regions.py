@@ -21,7 +21,7 @@ from cartlib.pictures.palette import ACCENT, INK, MUTED, PAPER, tint
 from cartlib.pictures.picture import Picture
 from cartlib.pictures.scene import Scene
 from cartlib.pictures.shapes import Box, Dots, Size, Text
-from cartlib.support.columns import as_2d, describe_columns
+from cartlib.support.features import as_2d, describe_columns
 from cartlib.support.language import say, speaking
 from cartlib.support.rows import encode_held_out
 from cartlib.support.rules import UNKNOWN, Rule

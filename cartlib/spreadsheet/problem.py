@@ -8,8 +8,8 @@ from pandas.api.types import is_numeric_dtype
 
 from cartlib.spreadsheet.cells import FEW
 from cartlib.spreadsheet.identifiers import counts_up, why_it_only_names_rows
-from cartlib.support.criteria import is_quantity
 from cartlib.support.language import listed, say
+from cartlib.support.targets import is_quantity
 from cartlib.support.wording import counted, exactly, format_number
 
 

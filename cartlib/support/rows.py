@@ -1,16 +1,21 @@
 """From lists, arrays and DataFrames to checked rows, for training or for scoring."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from cartlib.support import checks
-from cartlib.support.columns import as_2d, describe_columns, number_columns
-from cartlib.support.criteria import CRITERIA
-from cartlib.support.encoding import encode
+from cartlib.support.features import as_2d, describe_columns, encode, number_columns
 from cartlib.support.table import Array, Column, Table
-from cartlib.support.targets import class_codes, encode_targets, target_name
+from cartlib.support.targets import (
+    CRITERIA,
+    check_targets,
+    class_codes,
+    encode_targets,
+    target_name,
+)
 
 
 def make_table(
@@ -68,10 +73,43 @@ def number_table(X: Any, y: Any, criterion: str) -> Table:
     for column, values in zip(table.columns, table.X.T, strict=True):
         for level in column.levels or ():
             if isinstance(level, str):
-                raise checks.needs_numbers(column.name, level)
+                raise needs_numbers(column.name, level)
         if np.isnan(values).any():
-            raise checks.needs_numbers(column.name, np.nan)
+            raise needs_numbers(column.name, np.nan)
     columns = number_columns(X)
     if columns == table.columns:
         return table
     return replace(table, X=encode(X, columns), columns=columns)  # True and False as 1 and 0.
+
+
+def as_lists(X: Any, y: Any, criterion: str) -> tuple[list[list[float]], list[Any]]:
+    """A table of numbers and its targets as plain Python lists."""
+    checks.check_choice("criterion", criterion, CRITERIA)
+    X = checks.as_pandas(X)
+    names = list(getattr(X, "columns", []))
+    table = X.itertuples(index=False) if names else X
+    try:
+        rows = [list(row) for row in table]
+    except TypeError:
+        raise ValueError("X must be a list of rows: for one column, [[1], [2], [3]].") from None
+    targets = y.tolist() if hasattr(y, "tolist") else list(y)
+    checks.check_lengths(len(rows), len(targets))
+    check_targets(set(targets), criterion)
+    if len({len(row) for row in rows}) > 1:
+        raise ValueError("The rows of X are not all the same length.")
+    for row in rows:
+        for feature, value in enumerate(row):
+            try:
+                is_finite = math.isfinite(value)
+            except TypeError:
+                is_finite = False
+            if not is_finite:
+                raise needs_numbers(names[feature] if names else f"x{feature}", value)
+    return [[float(value) for value in row] for row in rows], targets
+
+
+def needs_numbers(column: str, value: object) -> ValueError:
+    return ValueError(
+        f"Column {column!r} holds {value!r}, but this function needs finite numbers. "
+        "CARTClassifier and CARTRegressor also take words and missing values."
+    )

@@ -38,7 +38,7 @@ class Table:
     target: str | None
 
     @property
-    def names(self) -> tuple[Any, ...]:
+    def tree_fields(self) -> tuple[Any, ...]:
         """What a Tree grown on these rows holds beside its root."""
         weighted = bool((self.weights != 1).any())
         return self.columns, self.classes, self.criterion, self.target, weighted

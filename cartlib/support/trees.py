@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cartlib.support.encoding import encode
+from cartlib.support.features import encode
 from cartlib.support.rules import UNKNOWN
 from cartlib.support.table import Array, Column
 from cartlib.support.targets import label_array

@@ -1,6 +1,7 @@
-"""Numbers and counts as they are written in tables, pictures and messages."""
+"""Numbers, counts and symbols as they are written in tables, pictures and messages."""
 
 import math
+import sys
 from bisect import bisect
 from collections.abc import Sequence
 from decimal import ROUND_CEILING, Context, Decimal
@@ -9,6 +10,9 @@ import numpy as np
 
 from cartlib.support.language import say
 from cartlib.tree import TIE
+
+PLAIN = {"≤": "<=", "→": "->", "…": "...", "−": "-", "₂": "2", "²": "^2", "≈": "~", "ₜ": "_t"}
+PLAIN |= {"├": "|", "│": "|", "└": "`", "─": "-", "“": '"', "”": '"'}
 
 
 def exactly(x: float) -> str:
@@ -67,3 +71,10 @@ def class_count(count: float, label: object) -> str:
     if str(label)[:1].isalpha():
         return say("{count} {label}", count=format_count(count), label=label)
     return say("{count} of class {label}", count=format_count(count), label=label)
+
+
+def printable(text: str) -> str:
+    """Our symbols in ASCII if stdout lacks them, as on Windows when it goes to a file."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    lacking = {k: plain for k, plain in PLAIN.items() if k.encode(encoding, "replace") == b"?"}
+    return text.translate(str.maketrans(lacking))

@@ -6,19 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from cartlib.general.grow import Limits
+from cartlib.general.importance import impurity_importances
 from cartlib.models.cart import grow_cart, grow_together, surrogate_limit
 from cartlib.models.checked_growing import grow_tree
 from cartlib.models.folds import make_folds
 from cartlib.support.checks import as_pair, depth_limit
-from cartlib.support.columns import as_2d, chosen_features, column_names
-from cartlib.support.encoding import check_same_columns
+from cartlib.support.features import as_2d, check_same_columns, chosen_features, column_names
 from cartlib.support.language import say
 from cartlib.support.rows import encode_held_out, make_table, number_table
 from cartlib.support.subtrees import losses
 from cartlib.support.table import Array, Table
 from cartlib.support.trees import Tree, descend, walk
-from cartlib.topics.grow import Limits
-from cartlib.topics.importance import impurity_importances
 
 FOLDS = 5
 

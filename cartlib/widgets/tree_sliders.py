@@ -14,11 +14,11 @@ from cartlib.pictures.regions import draw_regions
 from cartlib.pictures.scores import error_chart
 from cartlib.pictures.tree_picture import tree_picture
 from cartlib.support.checks import check_number
-from cartlib.support.columns import as_2d
-from cartlib.support.criteria import guess_criterion
+from cartlib.support.features import as_2d
 from cartlib.support.language import say, speaking
 from cartlib.support.subtrees import link_strengths, truncate
 from cartlib.support.table import Array, Table
+from cartlib.support.targets import guess_criterion
 from cartlib.support.trees import Tree, walk
 from cartlib.support.wording import printed_alpha
 from cartlib.topics.choosing import typical_alphas

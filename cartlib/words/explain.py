@@ -7,17 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from cartlib.general.missing import Surrogate, stand_in
 from cartlib.models.any_model import tree_of
 from cartlib.support.checks import as_pandas, is_missing
-from cartlib.support.columns import default_names
-from cartlib.support.console import printable
-from cartlib.support.encoding import encode
+from cartlib.support.features import default_names, encode
 from cartlib.support.language import say, sentences, speaking
 from cartlib.support.rules import UNKNOWN, Rule
 from cartlib.support.table import Array
 from cartlib.support.trees import Tree, descend
-from cartlib.support.wording import exactly, format_number, format_threshold
-from cartlib.topics.missing import Surrogate, stand_in
+from cartlib.support.wording import exactly, format_number, format_threshold, printable
 from cartlib.tree import Node
 from cartlib.words import if_then, nodes, questions
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from cartlib.models.any_model import tree_of
-from cartlib.support.console import printable
 from cartlib.support.language import say, speaking
 from cartlib.support.table import Column
 from cartlib.support.trees import Tree
+from cartlib.support.wording import printable
 from cartlib.tree import Node
 from cartlib.words.nodes import outcome, quoted, with_row_counts
 from cartlib.words.questions import in_range, in_set, level_numbers, missing_goes

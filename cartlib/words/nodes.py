@@ -4,9 +4,9 @@ import json
 import math
 import re
 
-from cartlib.support.criteria import IMPURITY_NAMES
 from cartlib.support.exact import gini_of_counts
 from cartlib.support.language import listed, say
+from cartlib.support.targets import IMPURITY_NAMES
 from cartlib.support.trees import Tree
 from cartlib.support.wording import class_count, counted, format_count, format_number
 from cartlib.tree import Node, vote

@@ -6,9 +6,9 @@ from typing import Any
 
 from cartlib.models.any_model import tree_of
 from cartlib.support.checks import depth_limit
-from cartlib.support.console import printable
 from cartlib.support.language import say, speaking
 from cartlib.support.trees import Tree
+from cartlib.support.wording import printable
 from cartlib.words.nodes import more_leaves, n_leaves_below, prediction_words, with_row_counts
 from cartlib.words.questions import branches, question
 

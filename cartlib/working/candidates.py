@@ -11,18 +11,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cartlib.general.cart import grow_general
+from cartlib.general.categorical import MOST_LEVELS_TO_ENUMERATE, Subsets
+from cartlib.general.grow import Limits
+from cartlib.general.multiway import choose_by_ratio
+from cartlib.general.search import threshold_between
 from cartlib.support import exact
 from cartlib.support.checks import check_choice
-from cartlib.support.criteria import CRITERIA, guess_criterion
 from cartlib.support.language import say
 from cartlib.support.rows import make_table
 from cartlib.support.rules import Rule
 from cartlib.support.table import Array, Table
-from cartlib.topics.categorical import MOST_LEVELS_TO_ENUMERATE, Subsets
-from cartlib.topics.general import grow_general
-from cartlib.topics.grow import Limits
-from cartlib.topics.multiway import choose_by_ratio
-from cartlib.topics.search import threshold_between
+from cartlib.support.targets import CRITERIA, guess_criterion
 from cartlib.tree import TIE
 
 Number = Fraction | float  # Entropy has logarithms in it, so it cannot be a fraction.

@@ -9,9 +9,9 @@ from textwrap import indent
 from typing import Any, NamedTuple
 from unicodedata import east_asian_width
 
-from cartlib.support.console import printable
 from cartlib.support.language import speaking
 from cartlib.support.trees import Tree
+from cartlib.support.wording import printable
 from cartlib.words.outline import outline
 
 STYLE = Path(__file__).with_name("working.css").read_text("utf-8")

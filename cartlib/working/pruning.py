@@ -11,7 +11,7 @@ from cartlib.models.any_model import tree_of
 from cartlib.models.checked_pruning import held_out_errors
 from cartlib.pruning import fewest_errors
 from cartlib.support.checks import as_pair, check_choice
-from cartlib.support.encoding import encode
+from cartlib.support.features import encode
 from cartlib.support.language import SPOKEN, listed, say, speaking
 from cartlib.support.subtrees import cost_for, cut_back, link_strengths, node_costs
 from cartlib.support.trees import Tree, descend, walk

@@ -9,6 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from cartlib.general.grow import summarise
+from cartlib.general.missing import add_surrogates
+from cartlib.general.multiway import add_empty_leaves
 from cartlib.models.cart import surrogate_limit
 from cartlib.support.checks import depth_limit
 from cartlib.support.language import SPOKEN, listed, say, sentences, speaking
@@ -16,9 +19,6 @@ from cartlib.support.rules import UNKNOWN, Rule
 from cartlib.support.table import Array, Table
 from cartlib.support.trees import Tree
 from cartlib.support.wording import exactly
-from cartlib.topics.grow import summarise
-from cartlib.topics.missing import add_surrogates
-from cartlib.topics.multiway import add_empty_leaves
 from cartlib.tree import Node, vote
 from cartlib.words.nodes import prediction_words
 from cartlib.words.questions import rule_of, statement
@@ -92,7 +92,7 @@ def show_working(
     with speaking(language):
         root = work(np.arange(len(table.y)), table.weights, 0)
         is_weighted = any((here.weights != 1).any() for _, here, _ in worked)
-        tree = replace(Tree(root, *table.names), weighted=is_weighted)
+        tree = replace(Tree(root, *table.tree_fields), weighted=is_weighted)
         tree = add_empty_leaves(tree, table) if multiway else tree
         steps, nobody = [], np.arange(0)
         paths: dict[Node, tuple[str, ...]] = {tree.root: ()}

@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 
 from cartlib.models.any_model import tree_of
-from cartlib.support.criteria import IMPURITY_NAMES
 from cartlib.support.language import SPOKEN, phrases, say
 from cartlib.support.table import Table
+from cartlib.support.targets import IMPURITY_NAMES
 from cartlib.words.questions import statement
 from cartlib.working.candidates import Candidate, Method, pose, work_node
 from cartlib.working.words import as_legible, branch_lines, contents, split_name

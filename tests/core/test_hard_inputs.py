@@ -11,9 +11,9 @@ from oracle import outline
 from pytest import approx
 
 import cartlib as c
+from cartlib.general.cart import grow_general
+from cartlib.general.grow import Limits
 from cartlib.support.rows import make_table
-from cartlib.topics.general import grow_general
-from cartlib.topics.grow import Limits
 
 
 def column(*values):

@@ -9,8 +9,8 @@ from sklearn.datasets import load_diabetes, make_moons
 from sklearn.model_selection import train_test_split
 
 import cartlib as c
+from cartlib.general.multiway import judge, one_branch_per_category
 from cartlib.support.rows import make_table
-from cartlib.topics.multiway import judge, one_branch_per_category
 
 
 def asked(model):

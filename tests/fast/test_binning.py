@@ -11,10 +11,10 @@ from cartlib.fast.binning import column_bins, make_bins
 from cartlib.fast.level import Runs
 from cartlib.fast.levelwise import grow_levels
 from cartlib.fast.presorted import SortedColumns
+from cartlib.general.cart import grow_general
+from cartlib.general.grow import Limits
 from cartlib.models.cart import grow_cart
 from cartlib.support.rows import make_table
-from cartlib.topics.general import grow_general
-from cartlib.topics.grow import Limits
 
 
 def grow_binned(table, limits, n_bins):

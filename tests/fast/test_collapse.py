@@ -6,13 +6,13 @@ from random_tables import random_table
 
 from cartlib import CARTRegressor, ID3Classifier, cross_validate_pruning, prune, pruning_path
 from cartlib.fast.collapse import fast_pruning_path
+from cartlib.general.grow import Limits
 from cartlib.models.cart import grow_cart
 from cartlib.models.folds import fold_errors
-from cartlib.support.criteria import CRITERIA
 from cartlib.support.subtrees import losses
+from cartlib.support.targets import CRITERIA
 from cartlib.support.trees import descend
 from cartlib.topics.choosing import typical_alphas
-from cartlib.topics.grow import Limits
 
 
 def assert_same_path(tree, cost):

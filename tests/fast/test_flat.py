@@ -10,10 +10,10 @@ from random_tables import random_table
 
 from cartlib import C45Classifier, CARTClassifier, ID3Classifier, load_dataset
 from cartlib.fast import flat
+from cartlib.general.grow import Limits
 from cartlib.models.cart import grow_cart
-from cartlib.support.criteria import CRITERIA
+from cartlib.support.targets import CRITERIA
 from cartlib.support.trees import find_leaves
-from cartlib.topics.grow import Limits
 
 
 @pytest.mark.slow

@@ -12,12 +12,12 @@ from sklearn.datasets import load_breast_cancer, load_diabetes, load_digits
 from cartlib import CARTClassifier, CARTRegressor, load_dataset
 from cartlib.fast import level
 from cartlib.fast.level import Runs
+from cartlib.general.cart import grow_general
+from cartlib.general.grow import Limits
 from cartlib.models import cart
 from cartlib.models.cart import grow_cart
-from cartlib.support.criteria import CRITERIA
 from cartlib.support.rows import make_table
-from cartlib.topics.general import grow_general
-from cartlib.topics.grow import Limits
+from cartlib.support.targets import CRITERIA
 
 
 def assert_growers_agree(table, limits):

@@ -16,15 +16,15 @@ from cartlib.fast import flat, grown
 from cartlib.fast.binning import column_bins
 from cartlib.fast.collapse import fast_best_first, fast_prune, fast_pruning_path
 from cartlib.fast.questions import is_above
+from cartlib.general.best_first import best_first
+from cartlib.general.cart import grow_general
+from cartlib.general.grow import Limits
 from cartlib.models import cart
 from cartlib.models.cart import grow_cart, grow_together
 from cartlib.models.imported import from_sklearn
-from cartlib.support.criteria import CRITERIA
 from cartlib.support.rows import make_table
+from cartlib.support.targets import CRITERIA
 from cartlib.support.trees import Tree, find_leaves
-from cartlib.topics.best_first import best_first
-from cartlib.topics.general import grow_general
-from cartlib.topics.grow import Limits
 
 
 def slowly(table, limits, max_surrogates, max_bins=None):

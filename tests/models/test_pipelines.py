@@ -19,7 +19,7 @@ from cartlib.fast.flat import leaf_numbers
 from cartlib.models.any_model import tree_of
 from cartlib.pictures.regions import regions_picture
 from cartlib.pictures.tree_picture import tree_picture
-from cartlib.support.encoding import encode
+from cartlib.support.features import encode
 from cartlib.support.trees import find_leaves
 
 

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from cartlib import CARTClassifier, best_split, best_split2, grow_tree
+from cartlib.general.sums import row_sums, total_impurity
 from cartlib.models.checked_growing import IMPURITY
-from cartlib.support.criteria import CRITERIA
-from cartlib.topics.sums import row_sums, total_impurity
+from cartlib.support.targets import CRITERIA
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)

@@ -14,8 +14,8 @@ import pytest
 import cartlib
 from cartlib.pictures import fonts
 from cartlib.pictures.paint_svg import to_svg
-from cartlib.support.criteria import IMPURITY_NAMES
 from cartlib.support.language import LANGUAGES, PHRASES, phrases, say, speaking
+from cartlib.support.targets import IMPURITY_NAMES
 
 PACKAGE = Path(cartlib.__file__).parent
 

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 from cartlib import CARTClassifier, load_dataset
-from cartlib.support.criteria import is_quantity
-from cartlib.support.encoding import encode
+from cartlib.support.features import encode
 from cartlib.support.table import Column
+from cartlib.support.targets import is_quantity
 
 
 @pytest.mark.parametrize("retype", [str.title, str.upper, " {}\xa0".format])

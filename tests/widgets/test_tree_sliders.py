@@ -24,8 +24,8 @@ from cartlib.pictures.palette import ACCENT
 from cartlib.pictures.scores import ceiling, under
 from cartlib.pictures.shapes import Box, Text
 from cartlib.support import language
-from cartlib.support.criteria import guess_criterion
 from cartlib.support.subtrees import link_strengths
+from cartlib.support.targets import guess_criterion
 from cartlib.support.wording import format_number
 from cartlib.widgets.tree_sliders import ERRORS_HEIGHT, HEIGHT, LEFT
 from cartlib.words.nodes import leaf_count

@@ -7,6 +7,7 @@ from random import Random
 import pandas as pd
 
 from cartlib.commands.worksheet.problems import Problem, pruning_problem, split_problem
+from cartlib.general.categorical import Subsets
 from cartlib.models.checked_growing import entropy
 from cartlib.models.checked_pruning import prune
 from cartlib.support.exact import after, gini_of_counts, mean, mse, part
@@ -14,7 +15,6 @@ from cartlib.support.language import say
 from cartlib.support.subtrees import link_strengths
 from cartlib.support.table import Column
 from cartlib.support.trees import Tree
-from cartlib.topics.categorical import Subsets
 from cartlib.tree import Node
 from cartlib.working import show_working
 

@@ -17,7 +17,7 @@ from cartlib.course.exercises.lesson04 import SEARCH, any_split
 from cartlib.course.exercises.lesson05 import Grower, grow_exercise
 from cartlib.course.exercises.values import one_of, rounded
 from cartlib.models.checked_growing import with_names
-from cartlib.support.checks import as_lists
+from cartlib.support.rows import as_lists
 from cartlib.support.table import by_name
 from cartlib.support.trees import Tree
 from cartlib.tree import Split

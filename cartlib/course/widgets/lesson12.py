@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from cartlib.by_hand import mse, weighted_impurity
+from cartlib.general.categorical import all_subsets
 from cartlib.pictures.chart import Chart
 from cartlib.pictures.palette import ACCENT, COLOURS, GREY, INK, tint
 from cartlib.pictures.picture import Picture, beside
 from cartlib.support.language import listed, say
-from cartlib.topics.categorical import all_subsets
 from cartlib.widgets.slider import Control, Slider
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from cartlib.course.widgets.lesson07 import time_taken
+from cartlib.general.grow import Limits
 from cartlib.models.cart import grow_cart
 from cartlib.pictures import palette
 from cartlib.pictures.chart import Chart
@@ -17,7 +18,6 @@ from cartlib.support.language import listed, say
 from cartlib.support.rows import make_table
 from cartlib.support.table import Array, Table
 from cartlib.support.trees import Tree, descend
-from cartlib.topics.grow import Limits
 from cartlib.tree import Node
 from cartlib.widgets.slider import Control, Slider
 

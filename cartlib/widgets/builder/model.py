@@ -5,17 +5,17 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from cartlib.general.best_first import best_first
+from cartlib.general.grow import Limits, branch_tables, summarise
+from cartlib.general.missing import add_surrogates
 from cartlib.models.cart import USUAL_SURROGATES, grow_cart
 from cartlib.support.checks import as_pair, check_number
-from cartlib.support.criteria import guess_criterion
 from cartlib.support.rows import encode_held_out, make_table
 from cartlib.support.rules import Rule
 from cartlib.support.subtrees import losses
 from cartlib.support.table import Array, Table
+from cartlib.support.targets import guess_criterion
 from cartlib.support.trees import Tree, descend
-from cartlib.topics.best_first import best_first
-from cartlib.topics.grow import Limits, branch_tables, summarise
-from cartlib.topics.missing import add_surrogates
 from cartlib.tree import Node
 from cartlib.widgets.builder.rules import named_rule
 
@@ -68,7 +68,7 @@ class HandTree:
         self.moves, self.tree = moves, self.tree_after(moves)
 
     def tree_after(self, moves: list[Move]) -> Tree:
-        return Tree(link(self.root, moves), *self.table.names)
+        return Tree(link(self.root, moves), *self.table.tree_fields)
 
     def leaf(self, number: int) -> Node:
         check_number("node", number, 0, whole=True)

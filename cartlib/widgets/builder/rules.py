@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from cartlib.support.columns import as_level, chosen_features
+from cartlib.general.categorical import subset_rule
+from cartlib.support.features import as_level, chosen_features
 from cartlib.support.rules import Rule, Threshold
 from cartlib.support.table import Array, Column, Table
-from cartlib.topics.categorical import subset_rule
 
 
 def distinct(rows: Table, feature: int) -> Array:

@@ -8,6 +8,9 @@ from html import escape
 import ipywidgets as widgets
 import numpy as np
 
+from cartlib.general.categorical import subset_rule
+from cartlib.general.grow import Limits
+from cartlib.general.search import threshold_between
 from cartlib.models.cart import grow_cart
 from cartlib.pictures.paint_svg import to_svg
 from cartlib.pictures.picture import above, beside
@@ -15,9 +18,6 @@ from cartlib.support.language import say
 from cartlib.support.rules import Rule
 from cartlib.support.table import Array
 from cartlib.support.trees import Tree, walk
-from cartlib.topics.categorical import subset_rule
-from cartlib.topics.grow import Limits
-from cartlib.topics.search import threshold_between
 from cartlib.tree import Node
 from cartlib.widgets.builder import memory, panels
 from cartlib.widgets.builder.model import HandTree, Move

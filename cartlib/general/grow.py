@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cartlib.general.sums import row_sums, total_impurity
 from cartlib.support.rules import UNKNOWN, Rule
 from cartlib.support.table import Table
 from cartlib.support.trees import Tree, decrease
-from cartlib.topics.sums import row_sums, total_impurity
 from cartlib.tree import TIE, Node, vote
 
 
@@ -73,4 +73,4 @@ def grow(table: Table, find_rule: Callable, limits: Limits) -> Tree:
             continue
         for child, part in zip(node.children, parts, strict=True):
             to_split.append((child, part, depth + 1))
-    return Tree(root, *table.names)
+    return Tree(root, *table.tree_fields)

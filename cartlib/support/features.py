@@ -1,6 +1,9 @@
-"""The cells of X as numbers."""
+"""The columns of X: their names, which of them hold categories, and their cells as numbers."""
 
+import datetime
 from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal
 from itertools import repeat
 from numbers import Real
@@ -9,17 +12,98 @@ from typing import Any
 import numpy as np
 
 from cartlib.support import checks
-from cartlib.support.columns import (
-    as_2d,
-    as_level,
-    column_names,
-    default_names,
-    each_column,
-    present_values,
-)
 from cartlib.support.table import Array, Column, by_name
 
+DATES = (datetime.date, datetime.time, datetime.timedelta, np.datetime64, np.timedelta64)
 NUMBERS = (Real, Decimal, np.bool_)
+
+
+def as_2d(X: Any) -> Any:
+    """A DataFrame as it is; anything else as a two-dimensional array."""
+    X = checks.as_pandas(X)
+    if not hasattr(X, "columns") or not hasattr(X, "iloc"):
+        # Left to itself, NumPy would turn the numbers in ["old", 3] into text.
+        X = np.array(X, dtype=object) if isinstance(X, list | tuple) else np.asarray(X)
+    if X.ndim != 2 or X.shape[1] == 0:
+        raise ValueError(
+            "X must be rows of the same length, with at least one column. "
+            "Reshape your data: for a single column, write [[1], [2], [3]]."
+        )
+    return X
+
+
+def column_names(X: Any) -> list[str]:
+    if hasattr(X, "columns"):
+        return [str(name) for name in X.columns]
+    return default_names(X.shape[1])
+
+
+def default_names(n_columns: int) -> list[str]:
+    return [f"x{feature}" for feature in range(n_columns)]
+
+
+def each_column(X: Any) -> Iterable[Any]:
+    return (values for _, values in X.items()) if hasattr(X, "iloc") else X.T
+
+
+def number_columns(X: Any) -> tuple[Column, ...]:
+    return tuple(Column(name) for name in column_names(as_2d(X)))
+
+
+def describe_columns(X: Any, categorical: Any = None) -> tuple[Column, ...]:
+    """Decide which columns are categories: text, bool, `category`, and any that are named."""
+    names = column_names(X)
+    forced = chosen_features(categorical, names)
+    return tuple(
+        describe_column(names[feature], values, feature in forced)
+        for feature, values in enumerate(each_column(X))
+    )
+
+
+def chosen_features(chosen: Any, names: list[str]) -> set[int]:
+    """Column numbers from a list of names, a list of numbers or a mask."""
+    chosen = [] if chosen is None else [chosen] if np.isscalar(chosen) else list(chosen)
+    if len(chosen) == len(names) and np.asarray(chosen).dtype == bool:
+        return set(np.flatnonzero(chosen).tolist())
+    for item in chosen:
+        if item not in names and item not in range(len(names)):
+            raise ValueError(f"There is no column {item!r}. The columns are {names}.")
+    return {names.index(item) if item in names else int(item) for item in chosen}
+
+
+def describe_column(name: str, values: Any, is_category: bool) -> Column:
+    if values.dtype.kind in "iuf" and not is_category:
+        return Column(name)
+    if values.dtype.name == "category":
+        if values.cat.ordered:
+            levels = values.cat.categories.tolist()
+            return Column(name, tuple(map(as_level, levels)), ordered=True)
+        is_category = True
+    present = present_values(name, values)
+    if is_category or (present and all(isinstance(x, str | bool | np.bool_) for x in present)):
+        return Column(name, by_name(map(as_level, set(present))))
+    return Column(name)
+
+
+def as_level(value: Any) -> Any:
+    """Intervals and other rich values are kept by name, so that a saved tree stays plain."""
+    return value if isinstance(value, str | Real | np.bool_) else str(value)
+
+
+def present_values(name: str, values: Any) -> list[Any]:
+    """The values that are not missing. Plain ones may be listed only once."""
+    cells = values.tolist()
+    with suppress(TypeError):  # A cell that holds a list has no place in a set.
+        distinct = set(cells)
+        if all(isinstance(x, str) or checks.is_missing(x) for x in distinct):
+            cells = list(distinct)
+    present = [value for value in cells if not checks.is_missing(value)]
+    if values.dtype.kind in "Mm" or any(isinstance(value, DATES) for value in present):
+        raise ValueError(
+            f"Column {name!r} holds dates or times. Drop it, or turn it into numbers "
+            "such as the month or the days since a start."
+        )
+    return present
 
 
 def encode(X: Any, columns: tuple[Column, ...]) -> Array:

@@ -7,16 +7,16 @@ from statistics import NormalDist, fmean
 
 import numpy as np
 
+from cartlib.general.grow import Limits, grow, summarise
+from cartlib.general.multiway import Offer, choose_by_ratio, judge, one_branch_per_category
+from cartlib.general.search import first_best_rule, score_thresholds
+from cartlib.general.sums import row_sums
 from cartlib.pruning import as_leaf
 from cartlib.support.rules import Rule
 from cartlib.support.subtrees import cheapest_subtree, node_costs
 from cartlib.support.table import Array, Table
 from cartlib.support.trees import Tree, descend
 from cartlib.topics import multiway
-from cartlib.topics.grow import Limits, grow, summarise
-from cartlib.topics.multiway import Offer, choose_by_ratio, judge, one_branch_per_category
-from cartlib.topics.search import first_best_rule, score_thresholds
-from cartlib.topics.sums import row_sums
 from cartlib.tree import TIE, Node
 
 NEARLY_AVERAGE = 0.001  # A gain this many bits below the average still counts as average.
@@ -134,4 +134,4 @@ def grow_c45(table: Table, limits: Limits, confidence: float | None) -> Tree:
     tree = multiway.add_empty_leaves(cheapest_subtree(tree, node_costs(tree, "error")), table)
     if confidence is not None:
         prune_by_error(tree.root, table, confidence)
-    return Tree(tree.root, *table.names)  # Afresh, since pruning changed the nodes.
+    return Tree(tree.root, *table.tree_fields)  # Afresh, since pruning changed the nodes.

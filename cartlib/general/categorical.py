@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cartlib.general.grow import Limits
+from cartlib.general.search import split_gains
+from cartlib.general.sums import Sums, left_and_right, sums_by_value
 from cartlib.support.rules import UNKNOWN, Rule
 from cartlib.support.table import Array
-from cartlib.topics.grow import Limits
-from cartlib.topics.search import split_gains
-from cartlib.topics.sums import Sums, left_and_right, sums_by_value
 
 # Twelve categories have 2,047 subsets. Each further category doubles that.
 MOST_LEVELS_TO_ENUMERATE = 12

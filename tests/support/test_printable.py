@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from cartlib.support.console import printable
+from cartlib.support.wording import printable
 
 
 @pytest.mark.parametrize(

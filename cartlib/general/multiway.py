@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cartlib.general.categorical import Subsets
+from cartlib.general.grow import Limits, grow, summarise
+from cartlib.general.sums import row_sums, sums_by_value, total_impurity
 from cartlib.support.rules import Rule
 from cartlib.support.table import Array, Table
 from cartlib.support.trees import Tree
-from cartlib.topics.categorical import Subsets
-from cartlib.topics.grow import Limits, grow, summarise
-from cartlib.topics.sums import row_sums, sums_by_value, total_impurity
 from cartlib.tree import TIE, Node
 
 

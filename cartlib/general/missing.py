@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cartlib.general.categorical import Subsets
+from cartlib.general.search import ThresholdSplits, first_best_rule
+from cartlib.general.sums import Sums, left_and_right, row_sums, sums_by_value
 from cartlib.support.rules import UNKNOWN, Rule
 from cartlib.support.table import Array, Table
-from cartlib.topics.categorical import Subsets
-from cartlib.topics.search import ThresholdSplits, first_best_rule
-from cartlib.topics.sums import Sums, left_and_right, row_sums, sums_by_value
 from cartlib.tree import TIE, vote
 
 

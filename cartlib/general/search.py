@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cartlib.general.grow import Limits
+from cartlib.general.sums import Sums, left_and_right, sums_by_value, total_impurity
 from cartlib.support.rules import Rule, Threshold, quick_midpoint
 from cartlib.support.table import Array
-from cartlib.topics.grow import Limits
-from cartlib.topics.sums import Sums, left_and_right, sums_by_value, total_impurity
 from cartlib.tree import TIE
 
 

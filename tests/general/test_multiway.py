@@ -10,9 +10,9 @@ from compare_j48 import FROZEN, fingerprint, load
 from pytest import approx
 
 import cartlib as c
-from cartlib.support.encoding import encode
+from cartlib.general.c45 import pessimistic_errors
+from cartlib.support.features import encode
 from cartlib.support.trees import descend
-from cartlib.topics.c45 import pessimistic_errors
 
 
 def test_a_pessimistic_rate_makes_so_few_errors_about_a_one_in_four_chance():

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
+from cartlib.general.categorical import score_subsets
+from cartlib.general.grow import Limits, grow
+from cartlib.general.missing import add_surrogates
+from cartlib.general.search import first_best_rule, score_thresholds
+from cartlib.general.sums import Sums, row_sums, total_impurity
 from cartlib.support.rules import Rule
 from cartlib.support.table import Array, Table
 from cartlib.support.trees import Tree
-from cartlib.topics.categorical import score_subsets
-from cartlib.topics.grow import Limits, grow
-from cartlib.topics.missing import add_surrogates
-from cartlib.topics.search import first_best_rule, score_thresholds
-from cartlib.topics.sums import Sums, row_sums, total_impurity
 from cartlib.tree import TIE
 
 

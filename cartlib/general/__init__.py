@@ -1,0 +1,1 @@
+"""The grower for any table, a node at a time, and C4.5's program."""
