@@ -15,6 +15,7 @@ dependencies:
   - ipython>=7.34
   - ipywidgets>=7.7.1
   - jinja2>=3.1
+  - joblib>=1.4
   - jupyter_client>=7.4.9
   - jupyter_core>=5.7
   - jupyterlab>=4.2
@@ -26,14 +27,16 @@ dependencies:
   - numpy>=2.0
   - openpyxl>=3.1.2
   - pandas>=2.2.2
-  - pandoc  # For worksheets in Word, LaTeX and PowerPoint.
+  - pandoc  # For worksheets in Word and LaTeX.
   - pillow>=10.3
   - platformdirs>=4
   - pygments>=2.18
+  - python-pptx>=1.0
   - pyzmq>=26
   - scikit-learn>=1.6
   - scipy>=1.13
   - traitlets>=5.7
+  - xlrd>=2.0.1
   - pytest>=8.3
   - pytest-xdist>=3.6
   - pip

@@ -17,6 +17,8 @@ from cartlib.models.checked_pruning import prune, prune_reduced_error, pruning_p
 from cartlib.models.imported import from_sklearn
 from cartlib.support.trees import Tree
 
+__version__ = "0.2.0"
+
 # These load on first use, so that `import cartlib` needs nothing but NumPy.
 _LAZY = {
     "CARTClassifier": "models.estimators",

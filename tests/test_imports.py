@@ -22,6 +22,7 @@ FOLDERS = (
 TIERS = [CORE, *({folder} for folder in FOLDERS.split())]
 # Only these methods look ahead, and they import when they are called.
 LOOK_AHEAD = {"_repr_mimebundle_", "plot"}
+VERSION_READERS = ["cartlib.commands.cli"]  # Nothing else imports from the top of the package.
 MODULES = {
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): path
     for path in PACKAGE.rglob("*.py")
@@ -56,7 +57,7 @@ def test_no_module_imports_from_a_later_tier():
     ours = [(a, b) for a in GRAPH for b in GRAPH[a] if b.startswith("cartlib.")]
     assert ("cartlib.by_hand", "cartlib.tree") in ours
     assert [(a, b) for a, b in ours if tier(b) > tier(a)] == []
-    assert [name for name in GRAPH if "cartlib" in GRAPH[name]] == []
+    assert [name for name in GRAPH if "cartlib" in GRAPH[name]] == VERSION_READERS
 
 
 @pytest.mark.slow

@@ -14,6 +14,7 @@ from collections import Counter
 from pathlib import Path
 
 import nbformat
+from bs4 import BeautifulSoup
 from nbformat import NotebookNode
 
 from cartlib.commands.kernels import run_notebook
@@ -83,6 +84,14 @@ def fresh_source(cell: NotebookNode) -> str:
     return cell.source.splitlines()[0] + "\n" + "\n\n\n".join(available[n] for n in names)
 
 
+def store_picture_once(output: NotebookNode) -> None:
+    """A picture comes as a PNG, and again inside HTML that gives it alt text. Keep the PNG."""
+    if {"image/png", "text/html"} <= set(output.get("data", {})):
+        image = BeautifulSoup(output.data.pop("text/html"), "html.parser").img
+        output.data["image/png"] = image["src"].removeprefix("data:image/png;base64,")
+        output.metadata["image/png"] = {"width": int(image["width"]), "alt": image["alt"]}
+
+
 def execute(notebook: NotebookNode) -> NotebookNode:
     """Run in a fresh kernel and an empty folder, and keep only what is repeatable."""
     with tempfile.TemporaryDirectory() as course:
@@ -98,6 +107,7 @@ def execute(notebook: NotebookNode) -> NotebookNode:
         cell.outputs = [o for o in cell.outputs if not o.get("text", "").endswith("\r")]
         for output in cell.outputs:
             output.get("data", {}).pop(WIDGET, None)
+            store_picture_once(output)
     return notebook
 
 

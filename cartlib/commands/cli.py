@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from cartlib import __version__
 from cartlib.support.language import LANGUAGES, speaking
 
 # Each module offers add_arguments(parser) and run(arguments), and is imported only when used.
@@ -22,6 +23,7 @@ COMMAND_LIST = "\n".join(f"  {name:<11}{job}" for name, (_, job) in COMMANDS.ite
 HELP = f"""\
 usage: cartlib [FOLDER] [--language zh] [JupyterLab arguments]
        cartlib COMMAND ...
+       cartlib --version
 
 Open the course on decision trees in JupyterLab.
 
@@ -68,9 +70,7 @@ def dispatch(words: list[str]) -> None:
     elif first == "help" or {"-h", "--help"} & set(rest):
         print(HELP)
     elif first == "--version":
-        from importlib.metadata import version
-
-        print("cartlib", version("cartlib"))
+        print("cartlib", __version__)
     else:
         # Only the first word can be the folder: in `--port 9999`, 9999 belongs to JupyterLab.
         folder = None if not first or first.startswith("-") else rest.pop(0)

@@ -7,6 +7,7 @@ from statistics import NormalDist, fmean
 
 import numpy as np
 
+from cartlib.general import multiway
 from cartlib.general.grow import Limits, grow, summarise
 from cartlib.general.multiway import Offer, choose_by_ratio, judge, one_branch_per_category
 from cartlib.general.search import first_best_rule, score_thresholds
@@ -16,7 +17,6 @@ from cartlib.support.rules import Rule
 from cartlib.support.subtrees import cheapest_subtree, node_costs
 from cartlib.support.table import Array, Table
 from cartlib.support.trees import Tree, descend
-from cartlib.topics import multiway
 from cartlib.tree import TIE, Node
 
 NEARLY_AVERAGE = 0.001  # A gain this many bits below the average still counts as average.

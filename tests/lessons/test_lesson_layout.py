@@ -59,8 +59,9 @@ def test_a_section_starts_a_cell_and_an_answer_ends_one(path):
 
 
 @every_lesson
-def test_every_picture_has_alt_text(path):
+def test_every_picture_is_stored_once_and_has_alt_text(path):
     for cell in nbformat.read(path, as_version=4).cells:
-        for data in (output.get("data", {}) for output in cell.get("outputs", [])):
-            if "image/png" in data:
-                assert re.search(r'alt="[^"]{25,}"', data.get("text/html", "")), cell.source
+        for output in cell.get("outputs", []):
+            if "image/png" in output.get("data", {}):
+                assert "text/html" not in output.data, cell.source
+                assert len(output.metadata["image/png"]["alt"]) >= 25, cell.source
