@@ -4,9 +4,10 @@ python tools/build_chinese.py                    every lesson and solution
 python tools/build_chinese.py 04 solutions/10    those whose paths start like this
 python tools/build_chinese.py --translated 04    first record that its text is up to date
 
-A Chinese notebook has the English one's cells in the same order, plus one that sets the
-language. Each text cell holds the id of the English cell that it translates. An id is made from
-the cell's text, so an edit to the English makes the Chinese stale.
+A Chinese notebook has the English one's cells in the same order. A lesson has one more, which
+sets the language; a sheet sets it in the cell that imports `check`. Each text cell holds the id
+of the English cell that it translates. An id is made from the cell's text, so an edit to the
+English makes the Chinese stale.
 """
 
 import argparse
@@ -21,7 +22,9 @@ from nbformat import NotebookNode
 
 ENGLISH = ROOT / "notebooks"
 ORIGINALS = [*LESSONS, *SOLUTIONS]
-SET_LANGUAGE = 'from cartlib import set_language\n\nset_language("zh")  # 图和提示都用中文。'
+IMPORT_IT = "from cartlib import set_language\n"
+CALL_IT = '\nset_language("zh")  # 图和提示都用中文。'
+SET_LANGUAGE = IMPORT_IT + CALL_IT
 PLACE_TO_WRITE = "*双击这里，写下你的答案。*"
 
 
@@ -51,7 +54,8 @@ class WithoutWords(ast.NodeTransformer):
 
 
 def logic(code: str) -> str:
-    """What is left of the code without its comments and strings."""
+    """What is left of the code without its comments, its strings and its language."""
+    code = code.removeprefix(IMPORT_IT).removesuffix(CALL_IT)
     return ast.dump(WithoutWords().visit(ast.parse(code)))
 
 
@@ -82,6 +86,12 @@ def follow(english: NotebookNode, chinese: NotebookNode) -> None:
         is_text = original.cell_type != "code"
         cell.metadata = nbformat.from_dict(original.metadata)
         cell.metadata.update({"translates": original.id} if is_text else {})
+    set_up = next(cell for cell in english.cells if cell.cell_type == "code")
+    if set_up.source.startswith("from cartlib.course.exercises import"):
+        # One cell, because a sheet says "run the next cell first".
+        cells[english.cells.index(set_up)].source = f"{IMPORT_IT}{set_up.source}\n{CALL_IT}"
+        chinese.cells = cells
+        return
     first = nbformat.v4.new_code_cell(SET_LANGUAGE)
     first.metadata["slideshow"] = {"slide_type": "skip"}
     chinese.cells = [cells[0], first, *cells[1:]]

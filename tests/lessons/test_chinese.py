@@ -42,7 +42,13 @@ def texts(cell):
 def test_a_translation_is_current(path):
     english, chinese = read(path), read(in_chinese(path))
     assert stale_cells(english, chinese) == []
-    assert code_cells(chinese)[0].source == SET_LANGUAGE
+    first = code_cells(chinese)[0].source
+    if path in SOLUTIONS:  # A sheet says to run one cell, and then to answer.
+        assert {*SET_LANGUAGE.splitlines(), code_cells(english)[0].source} == {
+            *first.splitlines()
+        }
+    else:
+        assert first == SET_LANGUAGE
     assert all(cell.execution_count for cell in code_cells(chinese)), REBUILD
     for original, cell in zip(english.cells, translated_cells(chinese), strict=True):
         assert original.metadata.items() <= cell.metadata.items(), REBUILD
