@@ -27,7 +27,8 @@ SIGNATURES = {
     "best_split2": "X, y, criterion='gini'",
     "best_split": "X, y, criterion='gini'",
     "grow_tree": "X, y, max_depth=None, *, criterion='gini', split=best_split2",
-    "Tree": "root, columns, classes=None, criterion='gini', target=None, weighted=False",
+    "Tree": "root, columns, classes=None, criterion='gini', target=None, weighted=False, "
+    "meaning=None",
     "from_sklearn": "model, feature_names=None, class_names=None",
     "split_table": "X, y, criterion=None, *, multiway=False",
     "show_working": "X, y, criterion=None, *, multiway=False, max_depth=None, language=None",
@@ -40,10 +41,10 @@ SIGNATURES = {
     "cross_validate_pruning": "model, X, y, cv=10, random_state=0",
     "CARTClassifier": f"*, criterion='gini', {LIMITS}, {PRUNING}, class_weight=None, {COLUMNS}",
     "grow_forest": "X, y, n_trees=100, *, max_features='sqrt', max_depth=None, "
-    "criterion=None, random_state=0",
+    "criterion=None, random_state=0, n_jobs=None",
     "adaboost": "X, y, rounds=50, *, max_depth=1",
-    "gradient_boost": "X, y, rounds=100, *, learning_rate=0.1, max_depth=3",
-    "Ensemble": "method, trees, errors, start=0.0, learning_rate=1.0",
+    "gradient_boost": "X, y, rounds=100, *, learning_rate=0.1, max_depth=3, loss=None",
+    "Ensemble": "method, trees, errors, start=0.0, learning_rate=1.0, classes=None, loss=None",
     "with_names": "root, X, y, criterion='gini'",
     "set_language": "language",
     "show_pruning": "model, cost='impurity', *, held_out=None, ties='prune', language=None",

@@ -7,8 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from cartlib.fast.flat import Flat, flatten
-from cartlib.fast.grown import collector_paused, top_of
-from cartlib.general.best_first import best_first
+from cartlib.fast.grown import collector_paused
 from cartlib.support.subtrees import PruningPath, cheapest_subtree, cost_for, node_costs
 from cartlib.support.table import Array
 from cartlib.support.trees import Tree
@@ -119,19 +118,7 @@ def fast_pruning_path(tree: Tree, cost: str = "impurity") -> PruningPath:
 
 
 def fast_prune(tree: Tree, alpha: float, cost: str) -> Tree:
-    """`prune`, after dropping as arrays the splits that are plainly too weak to stay."""
-    top = top_of(tree, collapses(tree, cost).alpha > 0.9 * alpha)
-    return cheapest_subtree(top, {node: R + alpha for node, R in node_costs(top, cost).items()})
-
-
-def fast_best_first(tree: Tree, max_leaf_nodes: int) -> Tree:
-    """`best_first`, after dropping as arrays the splits that it could never reach.
-
-    To reach a split, it must make every split above it. So a split's priority is the least
-    saving between the root and it, and only the `max_leaf_nodes` highest can be made.
-    """
-    flat, costs = flatten(tree), cost_array(tree, "impurity")
-    savings = np.where(flat.line >= 0, savings_of(flat, costs), -np.inf)
-    priority = least_on_the_way(flat, savings)
-    lowest = np.sort(priority)[-min(max_leaf_nodes, len(priority))]
-    return best_first(top_of(tree, priority >= lowest - 2 * TIE * costs[0]), max_leaf_nodes)
+    """`prune`, in one pass from the leaves up."""
+    return cheapest_subtree(
+        tree, {node: R + alpha for node, R in node_costs(tree, cost).items()}
+    )

@@ -5,18 +5,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from cartlib.fast.flat import FLATTENED, Flat
+from cartlib.fast.flat import FLATTENED, Flat, flatten
 from cartlib.fast.level import Runs, Summaries
 from cartlib.fast.questions import Questions, make_rules
-from cartlib.support.table import Array, Table
+from cartlib.support.table import Array
 from cartlib.support.trees import Tree
 from cartlib.tree import Node
 
 # For one level: the nodes that were split, and the line of each in the questions.
 Parents = tuple[Array, Array]
+NAMES = [field.name for field in fields(Tree) if field.name != "root"]
 
 
 @contextmanager
@@ -58,14 +60,14 @@ def flat_trees(levels: list[Summaries], splits: list[Parents], asked: Questions)
 
 
 @collector_paused()
-def make_nodes(flat: Flat, n_features: int, asks: Array) -> Node:
-    """The root of the part of a binary tree in which these nodes keep their splits."""
+def make_nodes(flat: Flat, n_features: int) -> Node:
+    """The root of a binary tree."""
     assert flat.questions is not None
-    kept = np.append(True, asks[flat.parent[1:]])
+    asks = flat.line >= 0
     rules = make_rules(flat.questions, flat.line[asks], n_features)
     parts = flat.n_rows, flat.weight, flat.impurity, asks
-    lists = [part[kept][::-1].tolist() for part in parts]
-    values = zip(*flat.value[kept][::-1].T.tolist(), strict=True)
+    lists = [part[::-1].tolist() for part in parts]
+    values = zip(*flat.value[::-1].T.tolist(), strict=True)
     built: list[Node] = []  # Read backwards, a node's children are the last ones built.
     for value, n_rows, weight, impurity, is_split in zip(values, *lists, strict=True):
         split = (rules.pop(), (built.pop(), built.pop())) if is_split else (None, ())
@@ -78,22 +80,26 @@ class GrownTree(Tree):
 
     @cached_property
     def root(self) -> Node:
-        flat = FLATTENED[self]
-        return make_nodes(flat, len(self.columns), flat.line >= 0)
+        return make_nodes(FLATTENED[self], len(self.columns))
 
 
-def grown_tree(flat: Flat, table: Table) -> Tree:
+def grown_tree(flat: Flat, *tree_fields: Any) -> Tree:
     """A tree with every field but `root`. Calling the class would insist on that one too."""
     tree = object.__new__(GrownTree)
-    names = [field.name for field in fields(Tree) if field.name != "root"]
-    vars(tree).update(zip(names, table.tree_fields, strict=True))
+    vars(tree).update(zip(NAMES, tree_fields, strict=False))  # Any others have defaults.
     FLATTENED[tree] = flat
     return tree
 
 
-def top_of(tree: Tree, wanted: Array) -> Tree:
-    """A tree with at least the wanted splits. If it has no Nodes yet, no others are made."""
-    if "root" in vars(tree):  # Where `cached_property` keeps a root once it is made.
-        return tree
-    flat = FLATTENED[tree]
-    return replace(tree, root=make_nodes(flat, len(tree.columns), wanted & (flat.line >= 0)))
+def is_only_arrays(tree: Tree) -> bool:
+    return "root" not in vars(tree)  # Where `cached_property` keeps a root once it is made.
+
+
+def with_values(tree: Tree, values: Array, meaning: str) -> Tree:
+    """A regression tree that has just been grown, with another number in each node."""
+    if is_only_arrays(tree):
+        kept = [getattr(tree, name) for name in NAMES if name != "meaning"]
+        return grown_tree(replace(flatten(tree), value=values[:, None]), *kept, meaning)
+    for node, value in zip(tree.nodes, values.tolist(), strict=True):
+        node.value = (value,)
+    return replace(tree, meaning=meaning)

@@ -66,4 +66,4 @@ def grow_levels(
         rows, runs = divide_level(level, goes_left, made)
         levels.append(summarise_runs(table, rows, runs))
     trees = flat_trees(levels, splits, stack_questions(asked, len(table.columns)))
-    return [grown_tree(flat, table) for flat in trees]
+    return [grown_tree(flat, *table.tree_fields) for flat in trees]

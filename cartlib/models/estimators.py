@@ -10,8 +10,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
-from cartlib.fast.collapse import fast_best_first, fast_prune, fast_pruning_path
+from cartlib.fast.collapse import fast_prune, fast_pruning_path
 from cartlib.fast.flat import flatten, leaf_numbers, node_answers
+from cartlib.general.best_first import best_first
 from cartlib.general.c45 import grow_c45
 from cartlib.general.grow import Limits
 from cartlib.general.importance import impurity_importances
@@ -190,7 +191,7 @@ class CART(TreeEstimator):
             draws = make_draws(self.max_features, len(some[0].columns), generators)
             trees += grow_together(some, *settings, self.max_bins, draws)
         most = self.max_leaf_nodes
-        return [fast_best_first(tree, most) for tree in trees] if most else trees
+        return [best_first(tree, most) for tree in trees] if most else trees
 
     def _limits(self, table: Table) -> Limits:
         check_number("min_impurity_decrease", self.min_impurity_decrease, 0)

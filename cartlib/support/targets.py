@@ -26,12 +26,20 @@ MOST_CLASSES = 12  # A target with more different whole numbers than this is a q
 LARGEST_TARGET = 1e100  # Leaves room to square the targets and add them up.
 
 
+def is_categorical(y: Any) -> bool:
+    """Whether y is pandas' `category`, which says that even numbers are labels."""
+    dtypes = y.dtypes if hasattr(y, "columns") else [getattr(y, "dtype", None)]
+    return any(str(dtype) == "category" for dtype in dtypes)
+
+
 def is_quantity(y: Any) -> bool:
     """Whether a target holds fractions, many different numbers, or numbers that rarely repeat.
 
     >>> is_quantity([0, 1, 1, 2, 0]), is_quantity([25, 30, 46, 45, 52]), is_quantity([0.5, 1])
     (False, True, True)
     """
+    if is_categorical(y):
+        return False
     targets = np.asarray(y, dtype=object).ravel().tolist()
     values = set(targets)
     if not all(isinstance(value, Real) for value in values):

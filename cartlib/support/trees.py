@@ -69,6 +69,8 @@ class Tree:
     criterion: str = "gini"
     target: str | None = None
     weighted: bool = False  # Whether the nodes' values are weights, and not counts of rows.
+    # In a boosted tree, what a node's value is: "residual", "median residual" or "log-odds".
+    meaning: str | None = None
 
     def predict(self, X: Any) -> Array:
         """For each row, its leaf's most common class, or its leaf's mean."""

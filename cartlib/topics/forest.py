@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from cartlib.by_hand import best_split2
+from ..by_hand import best_split2
 
 
 def bootstrap(n_rows: int, rng: Generator) -> np.ndarray:
@@ -37,11 +37,11 @@ def random_split(
 
 
 def grow_forest(
-    X: np.ndarray, y: np.ndarray, n_trees: int, grow_all: Callable, rng: Generator
+    X: np.ndarray, y: np.ndarray, n_trees: int, grow: Callable, rng: Generator
 ) -> tuple[list, list]:
-    """The trees and their samples. `grow_all` grows a tree on each (X, y) that it is given."""
+    """The trees and their samples. `grow(X, y)` gives a tree."""
     samples = [bootstrap(len(y), rng) for _ in range(n_trees)]
-    trees = grow_all((X[sample], y[sample]) for sample in samples)
+    trees = [grow(X[sample], y[sample]) for sample in samples]
     return trees, samples
 
 
@@ -79,3 +79,9 @@ def oob_errors(
         losses = answers != y[voted] if classes else (answers - y[voted]) ** 2
         errors.append(float(losses.mean()) if voted.any() else np.nan)
     return errors
+
+
+def forest_importances(trees: list, importances: Callable) -> np.ndarray:
+    """Each feature's mean share. `importances(tree)` gives the shares in one tree."""
+    total = np.sum([importances(tree) for tree in trees], axis=0)
+    return total / total.sum() if total.any() else total  # A lone leaf uses no feature.

@@ -14,9 +14,8 @@ from cartlib import CARTClassifier, CARTRegressor, cross_validate_pruning, load_
 from cartlib.by_hand import midpoint
 from cartlib.fast import flat, grown
 from cartlib.fast.binning import column_bins
-from cartlib.fast.collapse import fast_best_first, fast_prune, fast_pruning_path
+from cartlib.fast.collapse import fast_prune, fast_pruning_path
 from cartlib.fast.questions import is_above
-from cartlib.general.best_first import best_first
 from cartlib.general.cart import grow_general
 from cartlib.general.grow import Limits
 from cartlib.models import cart
@@ -68,17 +67,15 @@ def test_trees_grown_together_are_the_trees_grown_alone(criterion, monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("criterion", CRITERIA)
-def test_cutting_back_on_arrays_gives_the_trees_of_prune_and_best_first(criterion):
+def test_pruning_in_one_pass_gives_the_tree_of_prune(criterion):
     rng = np.random.default_rng(2)
     for _ in range(20):
         table = random_mixed_table(rng, criterion, most_rows=50)
-        whole, n_leaves = grow_general(table, Limits(), 2), rng.integers(1, 12)
+        whole = grow_general(table, Limits(), 2)
         cost = rng.choice(["impurity", "error"])
         alpha = rng.choice(fast_pruning_path(whole, cost).ccp_alphas)
         pruned = fast_prune(grow_cart(table, Limits(), 2), alpha, cost)
         assert_same_tree(pruned, prune(whole, alpha, cost))
-        top = fast_best_first(grow_cart(table, Limits(), 2), n_leaves)
-        assert_same_tree(top, best_first(whole, n_leaves))
 
 
 @pytest.mark.slow

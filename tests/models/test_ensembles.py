@@ -15,7 +15,8 @@ from sklearn.tree import DecisionTreeClassifier
 import cartlib
 from cartlib import CARTClassifier, CARTRegressor, adaboost, gradient_boost, grow_forest
 from cartlib.support import progress
-from cartlib.topics import forest
+from cartlib.topics import forest, losses
+from cartlib.topics.boosting import gradient_boost as plain_gradient_boost
 
 TEN = np.arange(10.0)[:, None]
 SIGNS = [1, 1, 1, -1, -1, -1, 1, 1, 1, -1]
@@ -71,6 +72,78 @@ def test_gradient_boosting_predicts_as_scikit_learn_does(depth, rows):
     )
 
 
+def test_two_rounds_of_log_loss_by_hand():
+    X, y = TEN[1:7], [0, 0, 1, 0, 1, 1]
+    model = gradient_boost(X, y, 2, learning_rate=1, max_depth=1)
+    assert (model.start, model.loss, model.classes) == (0, "log_loss", (0, 1))
+    assert model.table["split"].tolist() == [2.5, 4.5]
+    assert model.table["loss"].round(4).tolist() == [0.4178, 0.2758]
+    steps = [[round(node.value[0], 4) for node in tree.nodes[1:]] for tree in model.trees]
+    assert steps == [[-2, 1], [-1.1613, 1.3679]]
+    assert model.first(1).predict_proba(X)[[0, 5], 1].round(4).tolist() == [0.1192, 0.7311]
+    assert model.predict_proba(X)[::2, 1].round(4).tolist() == [0.0406, 0.4598, 0.9143]
+
+
+def test_log_loss_gives_scikit_learns_probabilities():
+    X, y = two_classes(400)
+    theirs = ensemble.GradientBoostingClassifier(n_estimators=30).fit(X, y)
+    assert gradient_boost(X, y, 30).predict_proba(X) == pytest.approx(theirs.predict_proba(X))
+
+
+def test_absolute_error_predicts_as_scikit_learn_does():
+    X, y = friedman(401)
+    settings = {"loss": "absolute_error", "max_depth": 1}  # In small nodes, signs often tie.
+    theirs = ensemble.GradientBoostingRegressor(n_estimators=10, **settings).fit(X, y)
+    assert gradient_boost(X, y, 10, **settings).predict(X) == pytest.approx(theirs.predict(X))
+
+
+@pytest.mark.parametrize(
+    "name, loss, data",
+    [
+        ("log_loss", losses.LogLoss(), two_classes),
+        ("absolute_error", losses.AbsoluteError(), friedman),
+    ],
+)
+def test_boosting_is_the_plain_loop_on_plain_trees(name, loss, data):
+    X, y = data(60)
+    grow = partial(cartlib.grow_tree, max_depth=2, criterion="squared_error")
+    trees, errors = losses.boost(X, y, 5, 0.5, grow, loss)
+    model = gradient_boost(X, y, 5, learning_rate=0.5, max_depth=2, loss=name)
+    assert model.errors == pytest.approx(errors) and model.start == pytest.approx(loss.start(y))
+    assert model.trees[-1].predict(X) == pytest.approx(trees[-1].predict(X))
+
+
+def test_squared_error_is_the_plain_loop_on_residuals():
+    X, y = friedman(60)
+    grow = partial(cartlib.grow_tree, max_depth=3, criterion="squared_error")
+    assert gradient_boost(X, y, 5).errors == pytest.approx(
+        plain_gradient_boost(X, y, 5, 0.1, grow)[1]
+    )
+
+
+@pytest.mark.parametrize(
+    "loss, meaning",
+    [
+        ("squared_error", "residual"),
+        ("absolute_error", "median residual"),
+        ("log_loss", "log-odds"),
+    ],
+)
+def test_a_boosted_node_holds_the_same_quantity_as_its_children(loss, meaning):
+    X, y = cartlib.load_dataset("penguins")
+    target = y == "Adelie" if loss == "log_loss" else X.pop("body_mass_g").fillna(4000)
+    for tree in gradient_boost(X, target, 4, loss=loss).trees:
+        assert tree.meaning == meaning
+        for node in (node for node in tree.nodes if node.children):
+            low, high = sorted(child.value[0] for child in node.children)
+            assert low - 1e-9 <= node.value[0] <= high + 1e-9
+
+
+def test_classes_that_part_cleanly_give_finite_log_odds():
+    model = gradient_boost(TEN, [0] * 4 + [1] * 6, 800, learning_rate=1, max_depth=1)
+    assert np.isfinite(model.scores(TEN)).all() and model.errors[-1] < 1e-12
+
+
 @pytest.mark.slow
 def test_the_out_of_bag_error_is_near_scikit_learns():
     settings = {"max_features": "sqrt", "oob_score": True, "random_state": 0}
@@ -85,10 +158,7 @@ def test_the_out_of_bag_error_is_near_scikit_learns():
 def test_bagging_is_the_plain_forest_of_plain_trees():
     X, y = two_classes(40)
 
-    def grow_all(samples):
-        return [cartlib.grow_tree(*sample) for sample in samples]
-
-    trees, samples = forest.grow_forest(X, y, 5, grow_all, np.random.default_rng(3))
+    trees, samples = forest.grow_forest(X, y, 5, cartlib.grow_tree, np.random.default_rng(3))
     model = grow_forest(X, y, 5, max_features=None, random_state=3)
     assert [*map(cartlib.to_rules, model.trees)] == [*map(cartlib.to_rules, trees)]
     votes = np.array([tree.predict(X) for tree in trees])
@@ -168,12 +238,10 @@ def test_adaboost_stops_on_a_perfect_or_a_useless_stump():
 def test_words_and_missing_values_fit_explain_and_pickle(fit):
     X, y = cartlib.load_dataset("penguins")
     is_adelie = y == "Adelie"
-    y = is_adelie * 1.0 if fit is gradient_boost else y.where(is_adelie, "other")
-    model = fit(X, y, 12)
+    model = fit(X, y.where(is_adelie, "other"), 12)
     answers = model.predict(X)
-    assert (
-        (answers > 0.5 if fit is gradient_boost else answers == "Adelie") == is_adelie
-    ).mean() > 0.95
+    assert ((answers == "Adelie") == is_adelie).mean() > 0.95
+    assert ((model.predict_proba(X)[:, 0] >= 0.5) == (answers == "Adelie")).all()
     assert model.predict(X.iloc[:0]).shape == (0,)
     assert model.table["feature"][1] in cartlib.explain(model.trees[0], X.iloc[0])
     for again in pickle.loads(pickle.dumps(model)), copy.deepcopy(model):
@@ -194,8 +262,11 @@ def test_the_table_names_the_categories_that_go_left():
         (partial(adaboost, TEN, [0, 1, 2, 0, 1] * 2), "has 3. Use grow_forest"),
         (partial(adaboost, TEN, HEIGHTS), "gradient_boost"),
         (partial(adaboost, TEN, SIGNS, 0), "rounds must be a whole number"),
-        (partial(gradient_boost, TEN, ["a", "b"] * 5), "Use adaboost"),
-        (partial(gradient_boost, TEN, [True, False] * 5), "Use adaboost"),
+        (partial(gradient_boost, TEN, list("abcab" * 2)), r"has 3. Use grow_forest\(X, y\).$"),
+        (partial(gradient_boost, TEN, [0, 1, 2, 0, 1] * 2), "has 3.*loss='squared_error'"),
+        (partial(gradient_boost, TEN, ["a"] * 10), "only one class"),
+        (partial(gradient_boost, TEN, ["a", "b"] * 5, loss="absolute_error"), "needs numbers"),
+        (partial(gradient_boost, TEN, HEIGHTS, loss="huber"), "loss must be one of"),
         (partial(gradient_boost, TEN, HEIGHTS, learning_rate=0), "above 0 and at most 1"),
         (partial(gradient_boost, TEN, HEIGHTS, learning_rate=np.nan), "above 0 and at most 1"),
         (partial(grow_forest, TEN, SIGNS, 2.5), "n_trees must be a whole number"),

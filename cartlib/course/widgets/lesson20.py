@@ -14,7 +14,7 @@ from cartlib.pictures.regions import regions_chart
 from cartlib.pictures.shapes import Dots
 from cartlib.support.language import say
 from cartlib.support.table import Array
-from cartlib.topics.boosting import reweigh, vote_weight
+from cartlib.topics.adaboost import reweigh, vote_weight
 from cartlib.widgets.slider import Control, Slider
 
 

@@ -1,0 +1,73 @@
+"""Growing the trees of an ensemble: side by side on samples, or in turn."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from cartlib.fast.flat import Flat, flatten, leaf_numbers, node_answers
+from cartlib.fast.grown import grown_tree, is_only_arrays
+from cartlib.general.grow import Limits
+from cartlib.models.cart import (
+    CELLS_PER_PASS,
+    grow_cart,
+    grow_together,
+    make_draws,
+    surrogate_limit,
+)
+from cartlib.support.progress import Progress
+from cartlib.support.table import Array, Table
+from cartlib.support.trees import Tree
+
+
+@dataclass
+class Member:
+    """A tree that takes encoded rows, and gives the position of a class, or a number."""
+
+    tree: Tree
+
+    def predict(self, X: Array) -> Array:
+        return node_answers(self.tree).take(leaf_numbers(self.tree, X))
+
+
+def grow_batch(
+    table: Table, samples: list[Array], generators: list, limits: Limits, max_features: Any
+) -> list[Flat | Tree]:
+    """One job's trees. Arrays come back from another process far more quickly than Nodes."""
+    draws = make_draws(max_features, len(table.columns), generators)
+    tables = [table.take(sample) for sample in samples]
+    trees = grow_together(tables, limits, surrogate_limit(table, None), draws=draws)
+    return [flatten(tree) if is_only_arrays(tree) else tree for tree in trees]
+
+
+def grow_on_samples(
+    table: Table, samples: list[Array], generators: list, limits: Limits, max_features: Any,
+    n_jobs: int | None,
+) -> list[Tree]:  # fmt: skip
+    """A tree for each sample. The batches do not depend on `n_jobs`, so nor do the trees."""
+    from joblib import Parallel, delayed
+
+    size = max(1, CELLS_PER_PASS // table.X.size)
+    batches = [slice(start, start + size) for start in range(0, len(samples), size)]
+    jobs = (
+        delayed(grow_batch)(table, samples[batch], generators[batch], limits, max_features)
+        for batch in batches
+    )
+    grown: list[Flat | Tree] = []
+    with Progress(len(samples)) as progress:
+        for some in Parallel(n_jobs, return_as="generator")(jobs):
+            grown += some
+            progress.advance(len(some))
+    return [grown_tree(x, *table.tree_fields) if isinstance(x, Flat) else x for x in grown]
+
+
+def round_grower(table: Table, limits: Limits, progress: Progress) -> Callable:
+    """The `grow` that boosting calls in each round."""
+    surrogates = surrogate_limit(table, None)
+
+    def grow(X: Array, y: Array, weights: Array = table.weights) -> Member:
+        rows = replace(table, X=X, y=y, weights=weights)
+        tree = grow_cart(rows if weights.all() else rows.take(weights > 0), limits, surrogates)
+        progress.advance(1)
+        return Member(tree)
+
+    return grow
