@@ -1,4 +1,7 @@
 import pickle
+import sys
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -278,6 +281,62 @@ def test_a_new_builder_restores_the_tree_that_was_on_the_screen(table):
     press(shown(builder), "Restore last tree")
     assert builder.tree.get_n_leaves() == 3 and to_text(builder.tree) == to_text(first.shown)
     assert "Restore last tree" not in buttons(shown(tree_builder(EXAM, PASSED)))
+
+
+def built_by_mouse(*clicks):
+    widget = shown(tree_builder(EXAM, PASSED))
+    for name in clicks:
+        press(widget, name)
+    return widget
+
+
+def trees_on_offer():
+    widget, found = built_by_mouse(), []
+    for _ in range(5):
+        press(widget, "Restore last tree")
+        found.append(to_text(widget.shown))
+    return found
+
+
+def test_a_click_in_a_new_builder_never_replaces_a_stored_tree():
+    stored = to_text(built_by_mouse("Hint", "Keep", "Hint", "Keep").shown)
+    stump = to_text(built_by_mouse("Hint").shown)
+    built_by_mouse("Hint", "Undo")
+    built_by_mouse(*["Restore last tree"] * 2, "Hint", "Undo", "Undo", "Undo")
+    assert stored != stump and {stored, stump} <= set(trees_on_offer())
+
+
+@pytest.mark.parametrize("n_restores", [1, 2, 3])
+def test_undo_brings_back_the_tree_that_restoring_replaced(n_restores):
+    stored = to_text(built_by_mouse("Hint", "Keep", "Hint").shown)
+    builder = tree_builder(EXAM, PASSED).ask(0, "hours_slept", 6)
+    widget, mine = shown(builder), to_text(builder.tree)
+    press(widget, "Restore last tree")
+    assert to_text(builder.tree) == stored
+    for _ in range(n_restores - 1):
+        press(widget, "Restore last tree")
+    press(widget, "Undo")
+    assert to_text(builder.tree) == mine
+    assert set(trees_on_offer()) == {stored, mine}
+
+
+def test_a_tree_stored_by_an_earlier_release_is_restored(tmp_path):
+    (tmp_path / ".my-tree-0cdda778.json").write_text("[[0, 0, 3.5], [2, 1, 6.0]]", "utf-8")
+    widget = built_by_mouse("Restore last tree")
+    by_code = tree_builder(EXAM, PASSED).ask(0, 0, 3.5).ask(2, 1, 6)
+    assert to_text(widget.shown) == to_text(by_code.tree)
+
+
+def test_on_colab_save_png_is_a_download(tmp_path, monkeypatch):
+    fetched = []
+    monkeypatch.setitem(sys.modules, "google.colab", SimpleNamespace())
+    files = SimpleNamespace(download=lambda path: fetched.append(Path(path)))
+    monkeypatch.setitem(sys.modules, "google.colab.files", files)
+    widget = built_by_mouse("Save PNG")
+    assert [(path.name, path.read_bytes()[1:4]) for path in fetched] == [
+        ("my-tree.png", b"PNG")
+    ]
+    assert "downloads" in widget.status.value and not list(tmp_path.iterdir())
 
 
 @pytest.mark.slow

@@ -19,7 +19,8 @@ from cartlib.support.rules import Rule
 from cartlib.support.table import Array
 from cartlib.support.trees import Tree, walk
 from cartlib.tree import Node
-from cartlib.widgets.builder import memory, panels
+from cartlib.widgets.builder import panels
+from cartlib.widgets.builder.memory import Memory
 from cartlib.widgets.builder.model import HandTree, Move
 from cartlib.widgets.builder.rules import distinct
 from cartlib.widgets.panel import Panel
@@ -32,7 +33,7 @@ class BuilderWidget(Panel):
 
     def __init__(self, hand: HandTree) -> None:
         super().__init__()
-        self.hand, self.earlier = hand, memory.recall(hand.table)
+        self.hand, self.memory = hand, Memory(hand)
         features = [(column.name, n) for n, column in enumerate(hand.table.columns)]
         self.feature = widgets.Dropdown(
             options=[(say("choose a feature"), -1), *features], layout={"flex": "0 0 190px"}
@@ -49,7 +50,7 @@ class BuilderWidget(Panel):
         self.undo_button = self.button(say("Undo"), self.undo)
         buttons = [self.keep_button, self.undo_button, self.button(say("Hint"), self.hint)]
         buttons.append(self.button(say("Next leaf"), self.next_leaf))
-        if self.earlier:
+        if self.memory.recall():
             buttons.append(self.button(say("Restore last tree"), self.restore))
         buttons.append(self.button(say("Save PNG"), self.save))
         self.children += (self.chooser, self.board, widgets.HBox([*buttons, self.status]))
@@ -62,8 +63,7 @@ class BuilderWidget(Panel):
         def act() -> None:
             action()
             self.redraw()
-            if self.draft or self.hand.moves:
-                memory.store(self.hand, self.moves_shown())
+            self.memory.store(self.moves_shown())
 
         return super().guarded(act)
 
@@ -72,16 +72,37 @@ class BuilderWidget(Panel):
 
         def follow() -> None:
             self.draft: Move | None = None
+            self.before_restoring: list[Move] = []
+            self.restored: list[Move] = []
             self.select(self.hand.tree.root)
             self.redraw()
 
         super().guarded(follow)()
 
     def restore(self) -> None:
-        self.draft = None
-        self.hand.set_moves([])
-        for split in self.earlier:
+        """Show the newest stored tree or, on each further click, the one before it."""
+        on_screen = self.moves_shown()
+        stored, splits = self.memory.recall(), self.memory.splits(on_screen)
+        if self.is_just_restored() and splits in stored:
+            position = (stored.index(splits) + 1) % len(stored)
+        else:
+            self.before_restoring = on_screen
+            position = next((n for n, tree in enumerate(stored) if tree != splits), 0)
+        self.memory.store(on_screen)  # Code may have built it, and then it is in no file yet.
+        self.memory.leave()
+        self.show([])
+        for split in stored[position]:
             self.hand.ask(*split)
+        self.restored = self.hand.moves
+        self.show(self.restored)
+        self.report(say("Stored tree {n} of {total}.", n=position + 1, total=len(stored)))
+
+    def is_just_restored(self) -> bool:
+        return bool(self.restored) and self.moves_shown() is self.restored
+
+    def show(self, moves: list[Move]) -> None:
+        self.draft = None
+        self.hand.set_moves(moves)
         self.select(self.hand.tree.root)
 
     def moves_shown(self) -> list[Move]:
@@ -165,7 +186,10 @@ class BuilderWidget(Panel):
         self.select(self.shown.root)
 
     def undo(self) -> None:
-        """Drop the draft or, if there is none, the last split kept."""
+        """Drop the draft or, if there is none, the last split kept, or a restored tree."""
+        if self.is_just_restored() and self.before_restoring:
+            self.show(self.before_restoring)
+            return
         if not self.draft and self.hand.moves:
             self.leaf = self.hand.moves[-1].leaf
             self.hand.undo()
