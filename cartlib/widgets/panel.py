@@ -1,8 +1,6 @@
 """What each of our widgets needs: room on the page, safe callbacks, saving and a still."""
 
-import json
 import sys
-from base64 import b64encode
 from collections.abc import Callable
 from html import escape
 from pathlib import Path
@@ -15,6 +13,7 @@ from cartlib.pictures.paint_matplotlib import notebook_png, png_bytes
 from cartlib.pictures.picture import Picture
 from cartlib.support.files import unused_name, write_whole
 from cartlib.support.language import SPOKEN, say, speaking
+from cartlib.widgets.downloads import download, is_remote
 
 SAVED_DPI = 240
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -96,8 +95,8 @@ class Panel(widgets.VBox):
     def save_png(self, picture: Picture, stem: str) -> str:
         """Save under a name that is not taken, and give a sentence that says where."""
         name, png = f"{stem}.png", png_bytes(picture, SAVED_DPI)
-        if sys.platform == "emscripten":  # Python in a browser has no folder on the disk.
-            self.download(name, png)
+        if is_remote():
+            download(name, png, self.run_script)
             return say("Sent {name} to your downloads", name=name)
         try:
             path = write_whole(unused_name(name), png)
@@ -105,8 +104,6 @@ class Panel(widgets.VBox):
             return say("Not saved: {reason}", reason=error)
         return say("Saved {name} in {folder}", name=path.name, folder=path.resolve().parent)
 
-    def download(self, name: str, png: bytes) -> None:
-        link = {"download": name, "href": f"data:image/png;base64,{b64encode(png).decode()}"}
-        script = f"Object.assign(document.createElement('a'), {json.dumps(link)}).click()"
-        self.scripts.append_display_data(Javascript(script))
+    def run_script(self, script: Javascript) -> None:
+        self.scripts.append_display_data(script)
         self.scripts.outputs = ()  # Or it would run again whenever the panel was shown.

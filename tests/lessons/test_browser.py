@@ -156,8 +156,8 @@ def test_the_picture_follows_a_drag_before_the_button_is_released(depth):
 def test_where_python_runs_in_the_browser_save_png_is_a_download(lab):
     pretend = """
 from types import SimpleNamespace
-from cartlib.widgets import panel
-panel.sys = SimpleNamespace(platform="emscripten")
+from cartlib.widgets import downloads, panel
+downloads.sys = panel.sys = SimpleNamespace(platform="emscripten", modules={})
 """
     with lab.run(lab.write("download.ipynb", [pretend, DEPTH_SLIDER])) as page:
         on_disk = set(lab.course.rglob("*.png"))
