@@ -33,9 +33,9 @@ from cartlib.widgets.experiment import (
 from cartlib.widgets.slider import Control, Slider
 from cartlib.words.nodes import leaf_count
 
-WIDTH, HEIGHT = 660, 380
+WIDTH, HEIGHT = 660, 346
 LEFT = 310  # The error chart and the regions share a column this wide.
-ERRORS_HEIGHT = 210
+ERRORS_HEIGHT = 186
 READABLE_LEAVES = 8  # The alpha slider opens on a tree of at most this many.
 DEPTHS_DRAWN_AHEAD = 13  # So that dragging does not wait for drawing.
 
