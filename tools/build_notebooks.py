@@ -40,9 +40,15 @@ ON_A_SLIDE = {
     "& .jp-Cell .jp-InputPrompt": {"display": "none"},
     "& .jp-Cell .jp-OutputPrompt": {"display": "none"},
 }
-SLIDE_STYLES = {":root": {"body[data-jp-deck-mode='presenting'] & .jp-Notebook": ON_A_SLIDE}}
+PRESENTING = "body[data-jp-deck-mode='presenting'] &"
+FULL_WIDTH = {"left": "0 !important", "width": "100% !important"}  # Room for a slider.
+SLIDE_STYLES = {
+    ":root": {PRESENTING: FULL_WIDTH, f"{PRESENTING} .jp-Notebook": FULL_WIDTH | ON_A_SLIDE}
+}
+WITHOUT_CODE = {":root": {f"{PRESENTING} .jp-Cell-inputWrapper": {"display": "none"}}}
+STYLES = "@deathbeds/jupyterlab-fonts"
 METADATA = {
-    "@deathbeds/jupyterlab-fonts": {"styles": SLIDE_STYLES},
+    STYLES: {"styles": SLIDE_STYLES},
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
@@ -139,13 +145,32 @@ def is_only_for_reading(cell: NotebookNode) -> bool:
     return "reading" in cell.metadata.get("tags", [])
 
 
+def is_working(cell: NotebookNode) -> bool:
+    """A whole tree's working is long. It gets a slide of its own, which scrolls."""
+    return cell.cell_type == "code" and bool(WORKING.search(cell.source))
+
+
+def must_start(cell: NotebookNode, before: NotebookNode) -> bool:
+    """An answer never shares a slide with its question. After a Predict it needs no tag."""
+    is_heading = cell.cell_type == "markdown" and cell.source.startswith("#")
+    is_asked = before.cell_type == "markdown" and "**Predict" in before.source
+    is_answer = is_asked or "new-slide" in cell.metadata.get("tags", [])
+    return is_heading or is_answer or is_working(cell) or is_working(before)
+
+
 def mark_slides(notebook: NotebookNode) -> None:
-    """A heading starts a slide. tools/slides.py divides the sections that are too long."""
+    """Apply the rules for slides. Any other slide starts where the author has marked it."""
+    before = notebook.cells[0]
     for cell in notebook.cells:
         if is_only_for_reading(cell):
             cell.metadata["slideshow"] = {"slide_type": "skip"}
-        elif cell.cell_type == "markdown" and cell.source.startswith("#"):
+            continue
+        if must_start(cell, before):
             cell.metadata["slideshow"] = {"slide_type": "slide"}
+        cell.metadata.pop(STYLES, None)
+        if "output-only" in cell.metadata.get("tags", []):
+            cell.metadata[STYLES] = {"styles": WITHOUT_CODE}
+        before = cell
 
 
 def save(notebook: NotebookNode, path: Path) -> None:
@@ -157,7 +182,7 @@ def build(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     for cell in notebook.cells:
         cell.source = fresh_source(cell)
-        if cell.cell_type == "code" and WORKING.search(cell.source):
+        if is_working(cell):
             cell.metadata["scrolled"] = False  # Or Notebook 7 hides the winner in a small box.
     mark_slides(notebook)
     if found := disagreements(execute(notebook)):

@@ -1,99 +1,84 @@
-"""Divide lessons into slides that fit 1280 x 720, by measuring their cells in jupyterlab-deck.
+"""Show a lesson's slides as jupyterlab-deck does at 1280 x 720, and say which are too tall.
 
-python tools/slides.py          every lesson
-python tools/slides.py 04 10    the lessons whose names start like this
+python tools/slides.py FOLDER 04 zh/10    save a screenshot of each slide of these lessons
+
+It changes no notebook, and needs Chromium.
 """
 
 import sys
+from pathlib import Path
 
 import nbformat
-from build_notebooks import WORKING, chosen_lessons, is_only_for_reading, mark_slides, save
+from build_notebooks import ROOT, is_working
 from jupyter_driver import PANEL, open_lab
 from nbformat import NotebookNode
 from playwright.sync_api import Page
 
 ROOM = 705  # Pixels: the window, less a thin margin.
-SPARE = 25  # Left free where there is a choice, since fonts differ a little between machines.
+SHOW_CELLS = f"""numbers => {PANEL}.content.widgets.forEach((cell, n) => {{
+    for (const name of ['jp-deck-mod-onscreen', 'jp-deck-mod-visible'])
+        cell.node.classList.toggle(name, numbers.includes(n));
+}})"""
 
 
-def cell_heights(page: Page) -> list[float]:
-    """How tall each cell of the open lesson is on a slide, with its answer unfolded."""
+def slides_of(notebook: NotebookNode) -> list[list[int]]:
+    """The numbers of the cells on each slide."""
+    slides: list[list[int]] = []
+    for number, cell in enumerate(notebook.cells):
+        kind = cell.metadata.get("slideshow", {}).get("slide_type")
+        if kind == "slide":
+            slides.append([])
+        if kind != "skip":
+            slides[-1].append(number)
+    return slides
+
+
+def start_deck(page: Page) -> None:
+    """Present the open lesson, with its answers unfolded."""
     page.evaluate(f"{PANEL}.content.activeCellIndex = 0")  # The deck opens at this cell.
     page.evaluate("window.jupyterapp.commands.execute('deck:start')")
     page.wait_for_selector(".jp-deck-mod-onscreen")
-    heights = page.evaluate(
-        f"""async () => {{
-            const cells = {PANEL}.content.widgets.map(cell => cell.node);
-            document.querySelectorAll('.jp-MarkdownOutput details').forEach(d => d.open = true);
-            await new Promise(done => setTimeout(done, 1000));  // For formulas and pictures.
-            cells.forEach(c => c.classList.add('jp-deck-mod-onscreen', 'jp-deck-mod-visible'));
-            return cells.map(cell => cell.getBoundingClientRect().height);
-        }}"""
-    )
-    page.evaluate("window.jupyterapp.commands.execute('deck:stop')")
-    return heights
+    answers = page.locator(".jp-MarkdownOutput details")
+    answers.evaluate_all("all => all.forEach(answer => answer.open = true)")
+    page.wait_for_timeout(1000)  # For formulas and pictures.
 
 
-def is_predict(cell: NotebookNode) -> bool:
-    return cell.cell_type == "markdown" and "**Predict" in cell.source
-
-
-def is_remark(cell: NotebookNode, before: NotebookNode) -> bool:
-    """Prose that says what the cell before it showed."""
-    is_prose = cell.cell_type == "markdown" and not must_start(cell, before)
-    return is_prose and not is_predict(cell) and bool(before.get("outputs"))
-
-
-def is_working(cell: NotebookNode) -> bool:
-    """A whole tree's working is long. It gets a slide of its own, which scrolls."""
-    return cell.cell_type == "code" and bool(WORKING.search(cell.source))
-
-
-def must_start(cell: NotebookNode, before: NotebookNode) -> bool:
-    """An answer never shares a slide with its question. After a Predict it needs no tag."""
-    is_heading = cell.cell_type == "markdown" and cell.source.startswith("#")
-    is_answer = is_predict(before) or "new-slide" in cell.metadata.get("tags", [])
-    return is_heading or is_answer or is_working(cell) or is_working(before)
-
-
-def divide(notebook: NotebookNode, heights: list[float]) -> None:
-    """Start a slide wherever a cell would run off the screen, or lose the remark on it.
-
-    There are no sub-slides, since the deck's key for going back skips them.
-    """
-    pairs = zip(notebook.cells, heights, strict=True)
-    shown = [(cell, height) for cell, height in pairs if not is_only_for_reading(cell)]
-    cells, sizes = zip(*shown, strict=True)
-    used = 0.0
-    for i, cell in enumerate(cells):
-        has_remark = i + 1 < len(cells) and is_remark(cells[i + 1], cell)
-        both = sum(sizes[i : i + 2])
-        needed = both if has_remark and both <= ROOM - SPARE else sizes[i]
-        cell.metadata.pop("slideshow", None)
-        if used + needed > ROOM - SPARE or i == 0 or must_start(cell, cells[i - 1]):
-            cell.metadata["slideshow"], used = {"slide_type": "slide"}, 0.0
-        used += sizes[i]
-    mark_slides(notebook)
+def cell_heights(page: Page) -> list[float]:
+    """How tall each cell is on a slide. It leaves every cell showing."""
+    cells = f"{PANEL}.content.widgets"
+    page.evaluate(SHOW_CELLS, list(range(page.evaluate(f"{cells}.length"))))
+    return page.evaluate(f"{cells}.map(cell => cell.node.getBoundingClientRect().height)")
 
 
 def overflows(notebook: NotebookNode, heights: list[float]) -> list[str]:
-    """A line for each slide that runs off the screen."""
-    slides: list[list] = []
-    for cell, height in zip(notebook.cells, heights, strict=True):
-        kind = cell.metadata.get("slideshow", {}).get("slide_type")
-        if kind == "slide":
-            slides.append([cell.source, 0])
-        if kind != "skip" and not is_working(cell):
-            slides[-1][1] += height
-    return [f"{used:.0f} px of {ROOM}: {first[:70]!r}" for first, used in slides if used > ROOM]
+    """A line for each slide that runs off the screen. A whole tree's working may scroll."""
+    found = []
+    for slide in slides_of(notebook):
+        used = sum(heights[n] for n in slide if not is_working(notebook.cells[n]))
+        if used > ROOM:
+            found.append(f"{used:.0f} px of {ROOM}: {notebook.cells[slide[0]].source[:70]!r}")
+    return found
+
+
+def show(page: Page, notebook: NotebookNode, folder: Path) -> None:
+    start_deck(page)
+    heights = cell_heights(page)
+    for number, slide in enumerate(slides_of(notebook), start=1):
+        cells = ", ".join(f"[{n}] {heights[n]:.0f}" for n in slide)
+        print(f"  slide {number}, {sum(heights[n] for n in slide):.0f} px: {cells}")
+        page.evaluate(SHOW_CELLS, slide)
+        page.screenshot(path=folder / f"{number:02}.png")
+    print(*(f"  Too tall: {line}" for line in overflows(notebook, heights)), sep="\n")
 
 
 if __name__ == "__main__":
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
     with open_lab() as lab:
-        for lesson in chosen_lessons(sys.argv[1:]):
-            with lab.run(lesson.name) as page:
-                heights = cell_heights(page)
-            notebook = nbformat.read(lesson, as_version=4)
-            divide(notebook, heights)
-            save(notebook, lesson)
-            print(lesson.name, *overflows(notebook, heights), sep="\n  ", flush=True)
+        for start in sys.argv[2:]:
+            for lesson in sorted((ROOT / "notebooks").glob(f"{start}*.ipynb")):
+                name = lesson.relative_to(ROOT / "notebooks")
+                print(name, flush=True)
+                with lab.run(name.as_posix()) as page:
+                    notebook = nbformat.read(lesson, as_version=4)
+                    show(page, notebook, Path(sys.argv[1], name.with_suffix("")))

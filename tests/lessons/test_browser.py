@@ -17,7 +17,7 @@ from jupyter_driver import (
 )
 from PIL import Image
 from playwright.sync_api import expect
-from slides import cell_heights, overflows
+from slides import cell_heights, overflows, start_deck
 
 from cartlib.pictures.shapes import SMALLEST_TEXT
 
@@ -105,11 +105,20 @@ def check_slider_fits(slider, window):
     assert picture_of(slider).evaluate(SMALLEST_POINTS) >= SMALLEST_TEXT - 0.05
 
 
+def check_slides(page, lesson):
+    start_deck(page)
+    assert overflows(nbformat.read(lesson, as_version=4), cell_heights(page)) == []
+    for picture in picture_of(page.locator(".cartlib-slider")).all():
+        assert picture.evaluate(SMALLEST_POINTS) / 0.75 >= 16  # Pixels.
+        assert picture.bounding_box()["x"] + picture.bounding_box()["width"] <= 1280
+    page.evaluate("window.jupyterapp.commands.execute('deck:stop')")
+
+
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 def test_a_lessons_slides_fit_and_every_control_works_by_mouse(lab, lesson):
     with lab.run(lesson.name) as page:
         assert page.locator(".jp-FileBrowser").first.is_visible()
-        assert overflows(nbformat.read(lesson, as_version=4), cell_heights(page)) == []
+        check_slides(page, lesson)
         panels = page.locator(".cartlib-panel")
         n_controls = page.locator(".jp-OutputArea .jupyter-widgets").locator(CONTROLS).count()
         assert n_controls == panels.locator(CONTROLS).count() > 0

@@ -1,32 +1,29 @@
 """The lessons as slides. test_browser.py measures them on a screen."""
 
-from itertools import pairwise
-
-import nbformat
-import pytest
-from build_notebooks import LESSONS, is_only_for_reading
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
-from slides import divide, must_start, overflows
+from build_notebooks import mark_slides
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from slides import overflows, slides_of
 
 
-def kind(cell):
-    return cell.metadata.get("slideshow", {}).get("slide_type")
+def test_a_rebuild_starts_a_slide_at_a_heading_and_an_answer_and_keeps_the_authors_own():
+    prose = [
+        "# A",
+        "**Predict:** which?",
+        "An answer",
+        "More",
+        "Mine",
+        "## B",
+        "**In the books:**",
+    ]
+    notebook = new_notebook(cells=[*map(new_markdown_cell, prose)])
+    notebook.cells.insert(2, new_code_cell("import math"))
+    notebook.cells[5].metadata["slideshow"] = {"slide_type": "slide"}
+    mark_slides(notebook)
+    assert slides_of(notebook) == [[0, 1], [3, 4], [5], [6]]
 
 
-@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
-def test_an_answer_starts_a_slide_and_what_is_for_reading_is_on_none(path):
-    cells = nbformat.read(path, as_version=4).cells
-    assert {kind(cell) for cell in cells} == {"slide", "skip", None}
-    assert kind(cells[-1]) == "skip"
-    for before, cell in pairwise(cell for cell in cells if not is_only_for_reading(cell)):
-        assert kind(cell) == "slide" or not must_start(cell, before), cell.source
-
-
-def test_a_picture_moves_to_the_slide_of_its_remark_and_one_too_tall_is_reported():
-    picture = new_code_cell("draw()", outputs=[new_output("display_data", {"image/png": ""})])
-    cells = [new_markdown_cell("# A"), new_code_cell("import math"), picture]
-    notebook = new_notebook(cells=[*cells, new_markdown_cell("See")])
-    divide(notebook, [200, 900, 400, 100])
-    assert [kind(cell) for cell in notebook.cells] == ["slide", "skip", "slide", None]
-    assert not overflows(notebook, [200, 900, 400, 100])
-    assert overflows(notebook, [200, 900, 700, 100])
+def test_a_slide_that_is_too_tall_is_reported():
+    cells = [new_markdown_cell("# A"), new_code_cell("import math"), new_code_cell("draw()")]
+    mark_slides(notebook := new_notebook(cells=cells))
+    assert not overflows(notebook, [200, 900, 400])
+    assert overflows(notebook, [200, 900, 600]) == ["800 px of 705: '# A'"]
