@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from importlib.resources import files
 from pathlib import Path
 from urllib.error import URLError
 from urllib.request import ProxyHandler, build_opener
@@ -47,6 +48,7 @@ def open_course(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    assert files("cartlib").joinpath("py.typed").is_file()
     with tempfile.TemporaryDirectory() as empty:
         open_course(Path(empty))
         lessons = sorted(Path(empty).glob("cart-course/notebooks/*.ipynb"))
