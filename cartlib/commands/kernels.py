@@ -1,6 +1,7 @@
 """The one way to run a notebook's cells: in a quiet, fresh kernel of this Python."""
 
 import asyncio
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,7 +19,9 @@ SECONDS_PER_CELL = 600
 
 
 @contextmanager
-def fresh_kernel(notebook: NotebookNode, cwd: Path, **options: Any) -> Iterator[NotebookClient]:
+def fresh_kernel(
+    notebook: NotebookNode, cwd: Path, env: dict[str, str] | None = None, **options: Any
+) -> Iterator[NotebookClient]:
     """A client to call `execute_cell(cell, index)` on. The options are NotebookClient's.
 
     However the block ends, Ctrl+C included, the kernel is killed. (The client's own
@@ -33,9 +36,12 @@ def fresh_kernel(notebook: NotebookNode, cwd: Path, **options: Any) -> Iterator[
     loop = ensure_event_loop(prefer_selector_loop=True)
     # A cell that Ctrl+C left waiting would report, with a traceback, that its kernel died.
     loop.set_exception_handler(lambda *_: None)
+    quiet = {"stdout": DEVNULL, "stderr": DEVNULL}
     with (
         asyncio.Runner(loop_factory=lambda: loop),  # On leaving, it ends every task.
-        client.setup_kernel(cwd=str(cwd), stdout=DEVNULL, stderr=DEVNULL, cleanup_kc=True),
+        client.setup_kernel(
+            cwd=str(cwd), env=os.environ | (env or {}), cleanup_kc=True, **quiet
+        ),
     ):
         yield client
 

@@ -14,7 +14,7 @@ from cartlib.commands.mark_reading import hand_ins
 from cartlib.course.exercises.engine import Status
 from cartlib.support.files import destination, unused_name, write_whole
 
-WARNING = "This runs the students' code with your rights: it can read and change your files."
+WARNING = "This runs the students' code. Its guard will not stop a determined attacker."
 MOST_KERNELS, MISTAKES_LISTED = 4, 10
 
 

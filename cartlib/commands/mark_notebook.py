@@ -1,15 +1,17 @@
 """Running one handed-in notebook, a statement at a time, and checking its answers."""
 
+import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook
 
 from cartlib.commands.kernels import fresh_kernel
+from cartlib.commands.mark_guard import ATTEMPT
 from cartlib.commands.mark_reading import Answer, Cell, answers_in, defines, given_statements
 from cartlib.course.exercises import EXERCISES
 from cartlib.course.exercises.engine import Status, Verdict
@@ -19,6 +21,7 @@ from cartlib.course.exercises.running import STOPPED
 NOT_RUN = re.compile(r"check\(|get_ipython\(\)\.(system|run_line_magic\('(pip|conda))")
 # Under no name, since a student's code may reuse any.
 MARKING = "__import__('importlib').import_module('cartlib.course.exercises.marking')"
+GUARD = "__import__('importlib').import_module('cartlib.commands.mark_guard').guard"
 SLOW_STEP = 6  # An import or a check gets this many times the limit of a statement.
 BEST_FIRST = [Status.PASSED, Status.FAILED, Status.NOT_ATTEMPTED]
 
@@ -70,7 +73,12 @@ def steps_for(cells: list[Cell], marks: Marks) -> list[Step]:
             written.update(here)
             last |= {answer: last[answer]._replace(cell=number) for answer in here}
         steps += [step for step in last.values() if step.cell == number]
-    return [Step(0, f"{MARKING}.prepare(get_ipython())"), *steps, *last.values()]
+    return [*steps, *last.values()]
+
+
+def environment(scratch: str) -> dict[str, str]:
+    """Temporary files stay in the folder, and `n_jobs=-1` starts no other process."""
+    return {"TMPDIR": os.path.realpath(scratch), "JOBLIB_MULTIPROCESSING": "0"}
 
 
 def run_steps(steps: list[Step], marks: Marks, seconds: int) -> Step | None:
@@ -78,29 +86,36 @@ def run_steps(steps: list[Step], marks: Marks, seconds: int) -> Step | None:
     notebook, settled = new_notebook(cells=[new_code_cell()]), set()
     with (
         TemporaryDirectory(prefix="cartlib-mark-", ignore_cleanup_errors=True) as scratch,
-        fresh_kernel(notebook, Path(scratch), allow_errors=True) as client,
+        fresh_kernel(notebook, Path(scratch), environment(scratch), timeout=600) as client,
     ):
+        prepare = f"{MARKING}.prepare(get_ipython()); {GUARD}(get_ipython())"
+        client.execute_cell(new_code_cell(prepare), 0)  # If this fails, nothing else runs.
+        client.allow_errors = True
         for step in (step for step in steps if step not in settled):
             is_slow = step.checks or re.search("import[ _]|set_language", step.code)
             client.timeout = seconds * (SLOW_STEP if is_slow else 1)
             place = f"Cell {step.cell}, at `{step.code.splitlines()[0][:40]}`,"
+            who, cell = step.checks.name if step.checks else place, new_code_cell(step.code)
             try:
-                outputs = client.execute_cell(new_code_cell(step.code), 0).outputs
+                client.execute_cell(cell, 0)
             except (CellTimeoutError, DeadKernelError) as error:
                 died = isinstance(error, DeadKernelError)
                 fate = "crashed Python" if died else f"was stopped after {client.timeout} s"
-                marks.notes.append(f"{step.checks.name if step.checks else place} {fate}.")
+                marks.notes.append(f"{who} {fate}.")
                 if step.checks:
                     marks.verdicts[step.checks] = Verdict(Status.FAILED, f"It {fate}.")
                 return step
-            for output in outputs:
+            finally:
+                deeds = [x.data[ATTEMPT] for x in cell.outputs if ATTEMPT in x.get("data", {})]
+                marks.notes += [f"{who} was not allowed to {deed}." for deed in deeds]
+            for output in cell.outputs:
                 if step.checks and (sent := output.get("data", {}).get("application/json")):
                     new, old = Verdict(Status[sent[0]], *sent[1:]), marks.verdicts[step.checks]
                     if new.status is not Status.NOT_ATTEMPTED or new.status is old.status:
                         marks.verdicts[step.checks] = new
                     if new.status is Status.PASSED or STOPPED in new.detail:
                         settled.add(step)
-                elif output.output_type == "error" and not step.checks:
+                elif output.output_type == "error" and not (step.checks or deeds):
                     marks.notes.append(f"{place} raised {output.ename}: {output.evalue[:100]}")
     return None
 
@@ -113,6 +128,6 @@ def mark_notebook(cells: list[Cell] | Exception, seconds: int) -> Marks:
         steps = steps_for(cells, marks := Marks())
         while stopped := run_steps(steps, marks, seconds):
             steps = [step for step in steps if step != stopped]
-    except (ValueError, OSError, RuntimeError) as error:  # The last, if no kernel would start.
+    except (ValueError, OSError, RuntimeError, CellExecutionError) as error:  # Or no kernel.
         return Marks(notes=[f"Not marked: {error}."])
     return marks

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zipfile import ZipFile
 
 from IPython.core.inputtransformer2 import TransformerManager
@@ -72,7 +72,7 @@ def hand_ins(name: str, opener: Callable, zips: int = 0) -> Iterator[tuple]:
     try:
         with opener() as file:
             if name.lower().endswith(".zip") and zips < 2:
-                archive = ZipFile(io.BytesIO(within_limit(file)) if zips else file)
+                archive = open_zip(io.BytesIO(within_limit(file)) if zips else file)
                 for inside in (entry for entry in archive.infolist() if not entry.is_dir()):
                     path = f"{name}/{inside.filename}"
                     yield from hand_ins(path, partial(archive.open, inside), zips + 1)
@@ -80,6 +80,18 @@ def hand_ins(name: str, opener: Callable, zips: int = 0) -> Iterator[tuple]:
                 yield name, read_cells(within_limit(file))
     except Exception as error:  # Each kind of compression has its own errors.
         yield name, error
+
+
+def open_zip(file: Any) -> ZipFile:
+    """Names with no stated encoding are UTF-8 from macOS, and GBK from Chinese Windows."""
+    with suppress(UnicodeDecodeError):
+        return ZipFile(file, metadata_encoding="utf-8")
+    with suppress(UnicodeDecodeError):
+        archive = ZipFile(file, metadata_encoding="gbk")
+        # Müller, from Western Windows, is valid GBK too, but holds no everyday character.
+        if not "".join(archive.namelist()).encode("gb2312", "ignore").isascii():
+            return archive
+    return ZipFile(file)
 
 
 def within_limit(file: io.BufferedIOBase) -> bytes:

@@ -92,7 +92,7 @@ def test_accidents_are_noted_and_mistakes_are_named_and_counted(marked):
     assert "not a readable notebook" in rows["broken.ipynb"]["notes"]
     assert rows["'=1+1.ipynb"]["01 predict: mistake"] == said.STRICT
     assert f"1  01_reading_a_tree, predict: {said.STRICT}" in printed
-    assert "with your rights" in printed and "[4/4]" in printed and "marks-2.csv" in printed
+    assert "determined attacker" in printed and "[4/4]" in printed and "marks-2.csv" in printed
 
 
 @pytest.mark.parametrize("saved", SAVED, ids=lambda path: path.stem)
@@ -181,6 +181,24 @@ def test_a_platforms_zip_is_read_without_being_unpacked(tmp_path, monkeypatch):
             "all.zip/e/huge.ipynb": "it is larger than 1 MB",
         }
     assert contents(tmp_path) == before and not (tmp_path.parent / "out.ipynb").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("张三", "gbk"),
+        ("张三", "utf-8"),
+        ("王堃", "gbk"),
+        ("José", "utf-8"),
+        ("Müller", "cp437"),
+    ],
+)
+def test_a_zip_that_does_not_state_its_names_encoding(name, encoding, tmp_path):
+    raw = name.encode(encoding)
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("@" * len(raw) + ".ipynb", notebook([]))
+    (tmp_path / "all.zip").write_bytes(content.getvalue().replace(b"@" * len(raw), raw))
+    assert [file for file, _ in files_in(tmp_path)] == [f"all.zip/{name}.ipynb"]
 
 
 @pytest.mark.parametrize(
