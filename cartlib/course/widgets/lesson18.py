@@ -2,40 +2,31 @@
 
 import pandas as pd
 
-from cartlib.course.datasets import COURSE
 from cartlib.pictures.chart import Chart
 from cartlib.pictures.palette import ACCENT, GREY, INK, PAPER
 from cartlib.pictures.picture import Picture, beside
 from cartlib.pictures.tree_picture import tree_picture
 from cartlib.spreadsheet.problem import Problem
-from cartlib.spreadsheet.reading import read_table
 from cartlib.spreadsheet.table_tree import grow_and_prune
 from cartlib.support.language import say
 from cartlib.widgets.slider import Control, Slider
 
-GRADEBOOK = COURSE / "data" / "gradebook.csv"
-HONEST = ["homework", "absences", "study_hours", "test_mark"]
 HEIGHT = 320
 
 
-def next_year() -> tuple[pd.DataFrame, pd.Series]:
-    """The next class as it looks at mid-term, and the results that it will go on to get."""
-    table = read_table(GRADEBOOK.with_stem("gradebook_next_year"))
-    return table.drop(columns="result"), table["result"]
-
-
-def leak_slider(table: pd.DataFrame) -> Slider:
+def leak_slider(table: pd.DataFrame, next_year: pd.DataFrame, honest: list[str]) -> Slider:
     """Add one doubtful column to the honest ones, and score the pruned tree three ways."""
-    X_new, y_new = next_year()
+    number, login, *_, retake, target = table.columns
+    y, y_new = table[target], next_year[target]
 
     def picture(columns: list[str]) -> Picture:
-        X, y = table[columns], table["result"]
+        X, X_new = table[columns], next_year[columns]
         result = grow_and_prune(Problem(X, y, is_regression=False, notes=[]))
         assert result.errors is not None
         scores = {
             say("training"): (result.tree.predict(X) == y).mean(),
             say("cross-val."): 1 - result.errors.expected,
-            say("next year"): (result.tree.predict(X_new[columns]) == y_new).mean(),
+            say("next year"): (result.tree.predict(X_new) == y_new).mean(),
         }
         chart = Chart(
             (250, HEIGHT), (-0.6, 2.6), (0, 108), title=say("% of students right"),
@@ -49,7 +40,7 @@ def leak_slider(table: pd.DataFrame) -> Slider:
         chart.hline(baseline, ACCENT, dashed=True, label=say("baseline"))
         return beside(tree_picture(result.tree, size=(400, HEIGHT)), chart.picture())
 
-    pictures = {name: picture([name, *HONEST]) for name in ("retake_booked", "no", "login")}
-    pictures[say("(nothing)")] = picture(HONEST)
+    pictures = {name: picture([name, *honest]) for name in (retake, number, login)}
+    pictures[say("(nothing)")] = picture(honest)
     control = Control("extra", say("honest features, plus"), pictures.keys(), kind="choice")
     return Slider(lambda extra: pictures[extra], control, name="leak")
