@@ -10,6 +10,7 @@ from typing import Any
 from cartlib.commands.table_arguments import add_table_arguments, read_problem
 from cartlib.pictures.export import save_tree
 from cartlib.pictures.options import HIDEABLE
+from cartlib.spreadsheet.doubts import refusal
 from cartlib.spreadsheet.table_tree import grow_and_prune
 from cartlib.support.checks import check_number
 from cartlib.support.files import destination, unused_name
@@ -22,7 +23,7 @@ MOST_RULES = 60
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("table", type=Path, metavar="TABLE", help="a CSV, TSV or xlsx file")
+    add("table", type=Path, metavar="TABLE", help="a CSV, TSV or Excel file")
     add("-o", "--output", type=Path, metavar="FILE", help="a .png (the default), .svg or .pdf")
     add("--max-depth", type=int, metavar="N", help="the most splits on any path")
     add("--prune", type=pruning, default="1se", help="1se (the default), min, none or an alpha")
@@ -85,7 +86,7 @@ def output_path(output: Path | None, table: Path) -> Path:
         return unused_name(f"{table.stem}-tree.png")
     output, table = output.expanduser(), table.expanduser()
     if output.exists() and table.exists() and output.samefile(table):
-        raise ValueError(f"{output} is the table itself. Give the picture another name.")
+        raise refusal("{path} is the table itself. Give the picture another name.", path=output)
     if output.suffix.lower() not in PICTURES or output.is_dir():
-        raise ValueError(f"-o needs a file name ending in {', '.join(PICTURES)}; got {output}.")
+        raise refusal("-o needs a name ending in .png, .svg, .pdf; got {path}.", path=output)
     return destination(output)

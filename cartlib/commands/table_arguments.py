@@ -3,6 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from cartlib.spreadsheet.doubts import refusal
 from cartlib.spreadsheet.problem import Problem, describe, pose_problem
 from cartlib.spreadsheet.reading import find_names, read_table
 from cartlib.support.language import say
@@ -40,7 +41,7 @@ def read_problem(arguments: Namespace) -> Problem:
     print_notes(table.attrs["notes"])
     names = list(table.columns)
     if arguments.target is None:
-        raise ValueError(f"Name the column to predict with --target. The columns are {names}.")
+        raise refusal("Name what to predict with --target. The columns are {all}.", all=names)
     (target,) = find_names([arguments.target], names)
     ignore = find_names(arguments.ignore, names)
     keep = find_names(arguments.keep, names)

@@ -1,6 +1,11 @@
 """What cannot be read without asking, and how to answer."""
 
-from cartlib.support.language import sentences
+from cartlib.support.language import say, sentences
+
+
+def refusal(phrase: str, /, **values: object) -> ValueError:
+    """Why a file cannot be used, in the reader's language."""
+    return ValueError(say(phrase, **values))
 
 
 class Doubt(ValueError):
@@ -14,4 +19,4 @@ class Doubt(ValueError):
 def option(name: str, value: str) -> str:
     """A way out of an error, spelled for both Python and the command line."""
     in_python = [value] if name == "categories" else value
-    return f'{name}={in_python!r} (in cartlib draw, --{name} "{value}")'
+    return say("{a} (in cartlib draw, {b})", a=f"{name}={in_python!r}", b=f'--{name} "{value}"')

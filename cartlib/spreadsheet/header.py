@@ -6,19 +6,18 @@ from itertools import pairwise
 from openpyxl.utils import get_column_letter
 
 from cartlib.spreadsheet.cells import TypedColumn, is_numeral
-from cartlib.spreadsheet.sheets import NO_HEADER, Rows, Sheet, down, filled, start
+from cartlib.spreadsheet.doubts import refusal
+from cartlib.spreadsheet.sheets import Rows, Sheet, down, filled, start
 from cartlib.spreadsheet.summaries import drop_summaries
-from cartlib.support.language import say
+from cartlib.support.language import listed, say, sentences
 
 
 def find_columns(sheet: Sheet, has_header: bool, notes: list[str]) -> list[TypedColumn]:
     """The columns, without titles, totals and footnotes."""
+    if not sheet.rows:
+        raise refusal("The file is empty.")
     if not any(len(filled(cells)) > 1 for cells in sheet.rows.values()):
-        raise ValueError(
-            "The file has only one column. Separate cells by commas, semicolons or tabs."
-            if sheet.rows
-            else "The file is empty."
-        )
+        raise refusal("The file has only one column. Put commas or tabs between its cells.")
     if has_header:
         names, body = split_at_header(sheet, notes)
     else:
@@ -27,7 +26,8 @@ def find_columns(sheet: Sheet, has_header: bool, notes: list[str]) -> list[Typed
         names = {i: lettered(i) for i in sorted(set().union(*map(filled, body.values())))}
     notes += (asked := second_table(sheet, names, body))
     if problem := misfit(names, body):
-        raise ValueError(" ".join([problem, *asked]))
+        raise ValueError(sentences(problem, *asked))
+    names = told_apart(names, notes)
     columns = [
         TypedColumn(name, {n: cells[i] for n, cells in body.items()})
         for i, name in names.items()
@@ -47,7 +47,7 @@ def split_at_header(sheet: Sheet, notes: list[str]) -> tuple[dict[int, str], Row
     header = sheet.rows[top]
     body = {n: cells for n, cells in sheet.rows.items() if n > top and cells != header}
     if not body:
-        raise ValueError(f"There are no rows below the column names in row {top}.")
+        raise refusal("There are no rows below the column names in row {n}.", n=top)
     if above := [cells for n, cells in sheet.rows.items() if n < top]:
         title = start(above[0])
         notes.append(say("Skipped {title}, above the names in row {n}.", n=top, title=title))
@@ -56,12 +56,41 @@ def split_at_header(sheet: Sheet, notes: list[str]) -> tuple[dict[int, str], Row
     if sheet.has_row_names:
         header = ["row id", *header]
         notes.append(say("The header is one name short, so the first column is now 'row id'."))
+    body = without_remarks(header, body, notes)
     drop_summaries(body, notes)
     check_is_header(top, header, body, above)
     names = {i: header[i] for i in filled(header)}
     if (first := min(names)) > 0 and any(down(body, first - 1)):
         names = {first - 1: lettered(first - 1)} | names
     return names, body
+
+
+def without_remarks(header: list[str], body: Rows, notes: list[str]) -> Rows:
+    """Empty the cells under no name, unless a stray separator may have pushed them there."""
+    named, remarks = filled(header), []
+    kept, last_column = {named[0] - 1, *named}, set(down(body, named[-1])) - {""}
+    for n, cells in body.items():
+        beside = [cells[i] for i in filled(cells) if i not in kept]
+        is_like_data = beside and (is_numeral(beside[0]) or beside[0] in last_column)
+        if beside and not (is_like_data and len(cells) > len(header)):
+            remarks.append(say("{text!r} in row {n}", text=beside[0], n=n))
+            body[n] = [text if i in kept else "" for i, text in enumerate(cells)]
+    if remarks:
+        first = listed(remarks[:5]) + "…" * (len(remarks) > 5)
+        notes.append(say("Skipped what is under no column name: {cells}.", cells=first))
+    return {n: cells for n, cells in body.items() if any(cells)} or body
+
+
+def told_apart(names: dict[int, str], notes: list[str]) -> dict[int, str]:
+    """A name that comes again gets its column's letter: rank, then rank (F)."""
+    new: dict[int, str] = {}
+    for i, name in names.items():
+        while name in new.values():
+            name += f" ({get_column_letter(i + 1)})"
+        if name != names[i]:
+            notes.append(say("{a!r} comes again, so that column is {b!r}.", a=names[i], b=name))
+        new[i] = name
+    return new
 
 
 def header_row(rows: Rows) -> int:
@@ -86,11 +115,12 @@ def check_is_header(top: int, header: list[str], body: Rows, above: list[list[st
     ]
     has_rival = any(2 * len(filled(cells)) > len(filled(header)) for cells in above)
     if like_data and (has_rival or 2 * len(like_data) >= len(filled(header))):
-        raise ValueError(
-            f"Row {top} should hold the column names, but {like_data[0]!r} looks like data. "
+        raise refusal(
+            "Row {n} should hold the column names, but {text!r} looks like data. "
             "Put one row of names above the table, with a name for every column. "
-            f"If the file has no names, pass {NO_HEADER}."
-        )
+            "If the file has no names, pass header=False (in cartlib draw, --no-header).",
+            n=top, text=like_data[0],
+        )  # fmt: skip
 
 
 def second_table(sheet: Sheet, names: dict[int, str], body: Rows) -> list[str]:
@@ -110,23 +140,19 @@ def misfit(names: dict[int, str], body: Rows) -> str | None:
     width = max(names) + 1
     for n, cells in body.items():
         if len(cells) < width:
-            return (
-                f"Row {n} ends after {len(cells)} of the {width} cells of a full row. "
-                "Write a missing value as an empty cell, with its separator."
-            )
-        for i in filled(cells):
-            if i not in names:
-                return (
-                    f"Row {n} has {cells[i]!r} in {lettered(i)}, which has no name. Name that "
-                    "column or delete the cell. In a CSV file, a cell that contains the "
-                    "separator needs quotes around it."
-                )
-    name, times = Counter(names.values()).most_common(1)[0]
-    if times > 1:
-        return (
-            f"The header has the column name {name!r} {times} times. "
-            "Keep one table, with a different name for each column."
-        )
+            return say(
+                "Row {n} ends after {k} of the {width} cells of a full row. "
+                "Write a missing value as an empty cell, with its separator.",
+                n=n, k=len(cells), width=width,
+            )  # fmt: skip
+        if spilt := [cells[i] for i in filled(cells) if i not in names]:
+            return say(
+                "Row {n} has {text!r} past the last column. Delete it or, if a cell "
+                "contains the separator, put quotes around that cell.",
+                n=n, text=spilt[0],
+            )  # fmt: skip
+    if min(Counter(names.values()).values()) > 1:
+        return say("Each column name comes again. Join the tables, one below the other.")
     return None
 
 
@@ -136,7 +162,8 @@ def check_one_header(columns: list[TypedColumn]) -> None:
     repeating = [c for c in columns if c.cells[n] and 3 * len(c.counts) <= len(c.cells)]
     are_new = all(c.counts[c.cells[n]] == 1 and len(c.counts) > 2 for c in repeating)
     if len(repeating) > 1 and are_new and not any(c.is_numeric for c in columns):
-        raise ValueError(
-            f"Row {n} looks like a second row of column names: it has "
-            f"{repeating[0].cells[n]!r} under {repeating[0].name!r}. Keep one row of names."
-        )
+        raise refusal(
+            "Row {n} looks like a second row of column names: it has {text!r} under {name!r}. "
+            "Keep one row of names.",
+            n=n, text=repeating[0].cells[n], name=repeating[0].name,
+        )  # fmt: skip

@@ -7,8 +7,9 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from cartlib.spreadsheet.cells import FEW
-from cartlib.spreadsheet.identifiers import counts_up, why_it_only_names_rows
-from cartlib.support.language import listed, say
+from cartlib.spreadsheet.doubts import refusal
+from cartlib.spreadsheet.identifiers import counts_up, row_namers
+from cartlib.support.language import listed, say, sentences
 from cartlib.support.targets import is_quantity
 from cartlib.support.wording import counted, exactly, format_number
 
@@ -34,29 +35,29 @@ def pose_problem(
 ) -> Problem:  # fmt: skip
     """Set aside rows with no target and columns that only name rows, and pick the task."""
     if target in ignore:
-        raise ValueError(f"{target!r} is the target, so it cannot be ignored.")
+        raise refusal("{name!r} is the target, so it cannot be ignored.", name=target)
     if both := [name for name in ignore if name in keep]:
-        raise ValueError(f"{both[0]!r} cannot be both ignored and kept.")
+        raise refusal("{name!r} cannot be both ignored and kept.", name=both[0])
     notes = []
     rows = table[table[target].notna()]
     if len(rows) < len(table):
         lost = counted(len(table) - len(rows), "row")
         notes.append(say("Left out {rows} with no {target!r}.", rows=lost, target=target))
     X = rows.drop(columns=[target, *ignore])
+    reasons = row_namers(table.drop(columns=list(ignore)), target)
     for name in X.columns.difference(list(keep), sort=False):
-        if table.shape[1] == 2 and is_numeric_dtype(X[name]):
-            continue  # In a table of just x and y, an x of 1, 2, 3 is what we are asked about.
-        if reason := why_it_only_names_rows(table[name]):
+        if reason := reasons.get(name):
             notes.append(say("Left out {name!r}: {reason}.", name=name, reason=reason))
             X = X.drop(columns=name)
-        elif counts_up(table[name]):
+        elif counts_up(table[name]) and table.shape[1] > 2:
             notes.append(say("Kept {name!r}. If it only numbers rows, ignore it.", name=name))
     if X.shape[1] == 0:
-        raise ValueError(" ".join([f"No column is left to predict {target!r} from.", *notes]))
+        problem = say("No column is left to predict {name!r} from.", name=target)
+        raise ValueError(sentences(problem, *notes))
     y = rows[target]
     is_regression = is_quantity(y) if task is None else task == "regression"
     if is_regression and not is_numeric_dtype(y):
-        raise ValueError(f"Regression needs numbers, but {target!r} holds {y.iloc[0]!r}.")
+        raise refusal("Regression needs numbers, but {a!r} holds {b!r}.", a=target, b=y.iloc[0])
     if not is_regression:
         y = as_classes(y, check=task is None)
     if y.nunique() == 1:
@@ -66,10 +67,11 @@ def pose_problem(
 
 def as_classes(y: pd.Series, check: bool) -> pd.Series:
     if check and y.nunique() > max(FEW, len(y) / 2):
-        raise ValueError(
-            f"{y.name!r} has {y.nunique():,} different values in {len(y):,} rows, so it names "
-            "rows rather than classes. Choose another target."
-        )
+        raise refusal(
+            "{name!r} has {k:,} different values in {n:,} rows, so it names rows rather than "
+            "classes. Choose another target.",
+            name=y.name, k=y.nunique(), n=len(y),
+        )  # fmt: skip
     if not is_numeric_dtype(y):
         return y
     # A missing value made these floats; a class should read "2", not "2.0".

@@ -22,14 +22,14 @@ from cartlib.spreadsheet.header import find_columns
 from cartlib.spreadsheet.identifiers import is_left_out_anyway
 from cartlib.spreadsheet.sheets import Sheet, read_sheet
 from cartlib.spreadsheet.summaries import ends_in_a_summary, summary_query
-from cartlib.support.language import listed, say
+from cartlib.support.language import listed, say, sentences
 
 
 def read_table(
     path: str | PathLike[str], header: bool = True, *, sheet: str | None = None,
     encoding: str | None = None, decimal: str | None = None, categories: Iterable[str] = (),
 ) -> pd.DataFrame:  # fmt: skip
-    """Read a CSV, TSV or xlsx file of up to 20 MB into columns of numbers and of text.
+    """Read a CSV, TSV or Excel file of up to 20 MB into columns of numbers and of text.
 
     It finds the separator, the header and the decimal mark, and lists what it skipped or
     tidied in the result's `attrs["notes"]`. A cell that could mean two things raises a
@@ -140,7 +140,8 @@ def find_names(wanted: Iterable[str], names: Iterable[str]) -> list[str]:
         alike = [each for each in names if spelling_key(each) == spelling_key(name)]
         if name not in names and len(alike) != 1:
             close = get_close_matches(name, names, n=1)
-            hint = f" Did you mean {close[0]!r}?" if close else ""
-            raise ValueError(f"There is no column {name!r}.{hint} The columns are {names}.")
+            absent = say("There is no column {name!r}.", name=name)
+            hint = say("Did you mean {name!r}?", name=close[0]) if close else ""
+            raise ValueError(sentences(absent, hint, say("The columns are {all}.", all=names)))
         found.append(name if name in names else alike[0])
     return found

@@ -18,6 +18,7 @@ import openpyxl
 from openpyxl.utils import get_column_letter
 
 from cartlib.spreadsheet.decoding import decode
+from cartlib.spreadsheet.doubts import refusal
 from cartlib.support.language import listed, say
 
 MOST_BYTES = 20_000_000  # Of a file, and of a workbook once it is unpacked.
@@ -25,10 +26,9 @@ MOST_CELLS = 2_000_000
 MOST_COLUMNS = 1_000
 # Earlier ones win a tie: a comma is the likeliest to be part of a cell, as in 1,5.
 SEPARATORS = "\t;,， "
-WORKBOOKS = (".xlsx", ".xlsm")
-OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".et", ".pdf", ".docx", ".json", ".arff")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls")
+OTHER_FORMATS = (".xlsb", ".ods", ".numbers", ".et", ".pdf", ".docx", ".json", ".arff")
 INVISIBLE = re.compile("[\x00\u200b\u200e\u200f\ufeff]")
-NO_HEADER = "header=False (in cartlib draw, --no-header)"
 Rows = dict[int, list[str]]  # By row number.
 
 
@@ -65,30 +65,32 @@ def down(rows: Rows, i: int) -> list[str]:
 
 def check_size(name: str, n_bytes: int) -> None:
     if n_bytes > MOST_BYTES:
-        raise ValueError(
-            f"{name} is {n_bytes / 1e6:,.1f} MB, and the limit is {MOST_BYTES / 1e6:g} MB. "
-            "Save a CSV file with fewer rows or columns."
-        )
+        raise refusal(
+            "{name} is {size:,.1f} MB, and the limit is {most:g} MB. "
+            "Save a CSV file with fewer rows or columns.",
+            name=name, size=n_bytes / 1e6, most=MOST_BYTES / 1e6,
+        )  # fmt: skip
 
 
 def check_shape(n_rows: int, n_columns: int) -> None:
     if n_columns > MOST_COLUMNS or n_rows * n_columns > MOST_CELLS:
-        raise ValueError(
-            f"The table is past the limit of {MOST_CELLS:,} cells or {MOST_COLUMNS:,} columns. "
-            "Save a copy with fewer rows or columns."
-        )
+        raise refusal(
+            "The table is past the limit of {cells:,} cells or {columns:,} columns. "
+            "Save a copy with fewer rows or columns.",
+            cells=MOST_CELLS, columns=MOST_COLUMNS,
+        )  # fmt: skip
 
 
 def read_sheet(path: Path, encoding: str | None, sheet: str | None) -> Sheet:
     if not path.exists():
-        raise FileNotFoundError(f"There is no file {path}.")
+        raise FileNotFoundError(say("There is no file {path}.", path=path))
     if path.suffix.lower() in OTHER_FORMATS or path.is_dir():
-        raise ValueError(f"{path.name} is not a CSV, TSV or xlsx file. Save it as one.")
+        raise refusal("{name} is not a CSV, TSV or Excel file. Save it as one.", name=path.name)
     check_size(path.name, path.stat().st_size)
     if path.suffix.lower() in WORKBOOKS:
         return read_workbook(path, sheet)
     if sheet is not None:
-        raise ValueError(f"{path.name} is not an xlsx workbook, so it has no sheets.")
+        raise refusal("{name} is not a workbook, so it has no sheets.", name=path.name)
     return read_separated(path, encoding)
 
 
@@ -100,7 +102,7 @@ def tidy(text: str) -> str:
 
 def read_separated(path: Path, encoding: str | None) -> Sheet:
     if is_zipfile(path):
-        raise ValueError(f"{path.name} is not text. If it is a workbook, name it .xlsx.")
+        raise refusal("{name} is not text. If it is a workbook, name it .xlsx.", name=path.name)
     notes: list[str] = []
     text = decode(path.read_bytes(), encoding, notes)
     if re.match(r" *[\d.]+  +[\d.]+ ", text):  # Numbers lined up by hand, with the odd tab.
@@ -135,10 +137,8 @@ def records(text: str, separator: str, strict: bool = False) -> Iterator[tuple[i
     try:
         for number, cells in enumerate(reader, start=1):
             yield number, cells
-    except csv.Error as error:
-        raise ValueError(
-            f'Row {number + 1} seems to have a stray quote ("): {error}.'
-        ) from None
+    except csv.Error:
+        raise refusal('Row {n} seems to have a stray quote (").', n=number + 1) from None
 
 
 def rows_in_step(text: str, separator: str) -> float:
@@ -152,7 +152,7 @@ def rows_in_step(text: str, separator: str) -> float:
 def read_workbook(path: Path, wanted: str | None) -> Sheet:
     sheets = {sheet.title: sheet for sheet in open_workbook(path).worksheets}
     if wanted is not None and wanted not in sheets:
-        raise ValueError(f"There is no sheet {wanted!r}. The sheets are {list(sheets)}.")
+        raise refusal("There is no sheet {a!r}. The sheets are {all}.", a=wanted, all=[*sheets])
     sizes = {
         name: size
         for name, sheet in sheets.items()
@@ -183,17 +183,22 @@ def hidden_in(sheet: Any) -> tuple[set[int], set[int]]:
 def open_workbook(path: Path) -> Any:
     content = io.BytesIO(path.read_bytes())
     try:
+        if not content.getvalue().startswith(b"PK"):  # An xlsx is a zip, whatever its name.
+            from cartlib.spreadsheet.old_excel import as_workbook
+
+            return as_workbook(content.getvalue())
         with ZipFile(content) as archive, warnings.catch_warnings():
             unpacked = sum(member.file_size for member in archive.infolist())
             warnings.simplefilter("ignore")  # They are about styles, which do not matter here.
             if unpacked <= MOST_BYTES:
                 workbook = openpyxl.load_workbook(content, data_only=True, keep_links=False)
     except Exception as error:  # Damage shows up as zip, XML, key and type errors alike.
-        raise ValueError(
-            f"{path.name} is empty, damaged, locked by a password, or not an xlsx workbook. "
-            "Open it in a spreadsheet program and save it again."
+        raise refusal(
+            "{name} is empty, damaged, locked by a password, or a workbook only in name. "
+            "Open it in a spreadsheet program and save it as xlsx.",
+            name=path.name,
         ) from error
-    check_size(f"Unpacked, {path.name}", unpacked)
+    check_size(say("Unpacked, {name}", name=path.name), unpacked)
     return workbook
 
 

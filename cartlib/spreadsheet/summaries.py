@@ -1,6 +1,7 @@
 """Rows that are about the data, and no part of it: totals, averages and footnotes."""
 
 import re
+from statistics import mode
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from cartlib.support.language import say
 TOTAL = r"(class|grand|overall)?totals?|[合总總][计計]"
 STATISTIC = (
     r"(class|overall)?(sum|mean|average|avg|median|max(imum)?|min(imum)?|highest|lowest)"
-    r"(marks?|score|points)?|(班级)?平均[值分]?|最[高低]分"
+    r"(marks?|score|points)?|\w{0,2}(平均(值|分|成绩)?|均分|最[高低]分)"
 )
 LABEL = re.compile(rf"(?P<word>(?P<total>{TOTAL})|{STATISTIC})( ?\(.*\))?:?")
 NEVER_DATA = re.compile(r"(pointspossible|outof|满分|subtotals?|小[计計])( ?\(.*\))?:?")
@@ -40,6 +41,8 @@ def drop_summaries(body: Rows, notes: list[str]) -> None:
         if (has_no_values or NEVER_DATA.fullmatch(spelling_key(text))) and len(body) > 1:
             skip(n)
     labels = {n: label for n, cells in body.items() if (label := summary_label(cells))}
+    for n in reversed(summary_block(body, labels)):
+        skip(n)
     for n in list(body)[:0:-1]:  # Other labels are trusted only at the bottom.
         text = firsts[n]
         is_footnote = len(filled(body[n])) == 1 and not is_numeral(text) and text not in MISSING
@@ -49,6 +52,26 @@ def drop_summaries(body: Rows, notes: list[str]) -> None:
     for n in [n for n in labels if n in body][:3]:
         if labels[n]["total"] or not is_repeated(body, n):
             notes.append(summary_query(n))
+
+
+def summary_block(body: Rows, labels: dict[int, re.Match[str]]) -> list[int]:
+    """The last few rows, from a sure summary down, whatever the later ones are called."""
+    last = list(body)[1:][-FEW:]
+    for k, n in enumerate(last):
+        if n not in labels or is_repeated(body, n) or may_be_data(body, n, labels):
+            continue
+        if labels[n]["word"] in ALSO_NAMES and n + 1 not in labels:
+            continue
+        usual = mode(shape(cells) for m, cells in body.items() if m < n)
+        below = {shape(body[m]) for m in last[k:] if m not in labels}
+        if usual not in below - {shape(body[n])}:  # Or else the data goes on.
+            return last[k:]
+    return []
+
+
+def shape(cells: list[str]) -> tuple[tuple[int, bool], ...]:
+    """Which cells are filled, and which of those hold figures."""
+    return tuple((i, bool(re.search(r"\d", cells[i]))) for i in filled(cells))
 
 
 def is_repeated(body: Rows, n: int) -> bool:
@@ -67,7 +90,7 @@ def may_be_data(body: Rows, n: int, labels: dict[int, re.Match[str]]) -> bool:
 
 def is_a_grade(body: Rows, n: int, labels: dict[int, re.Match[str]]) -> bool:
     """Whether a lone "average" follows a few categories, and its figures are no averages."""
-    above = {m: cells for m, cells in body.items() if m not in labels}
+    above = {m: cells for m, cells in body.items() if m < n and m not in labels} or body
     figures = pd.DataFrame([*above.values(), body[n]]).apply(pd.to_numeric, errors="coerce")
     true = figures[:-1].agg(ALSO_GRADES[labels[n]["word"]])
     is_category = len(set(down(above, filled(body[n])[0]))) < max(3, min(len(above), FEW))

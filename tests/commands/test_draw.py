@@ -186,7 +186,7 @@ def test_a_single_leaf_has_only_the_baseline():
 def test_a_fold_may_lack_a_columns_only_word_or_a_classes_only_row():
     table = pd.DataFrame({"x": range(24), "note": ["late"] + [None] * 23})
     table["y"] = ["a"] * 12 + ["b"] * 11 + ["c"]
-    assert grow_and_prune(pose_problem(table, "y")).errors.expected < 0.2
+    assert grow_and_prune(pose_problem(table, "y", keep=["x"])).errors.expected < 0.2
 
 
 def test_a_feature_that_counts_up_is_used_and_asked_about(draw):

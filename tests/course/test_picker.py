@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import xlwt
 from matplotlib.image import imread
 
 from cartlib import CARTClassifier, cross_validate_pruning, read_table, to_rules
 from cartlib.course.datasets import COURSE
-from cartlib.course.widgets.lesson18 import GRADEBOOK, HONEST, leak_slider
+from cartlib.course.widgets.lesson18 import leak_slider
 from cartlib.course.widgets.picker import SIZE, TablePicker
 from cartlib.pictures.paint_matplotlib import png_bytes
 from cartlib.pictures.paint_svg import to_svg
@@ -19,6 +20,8 @@ from cartlib.pictures.tree_picture import tree_picture
 from cartlib.support.language import speaking
 from cartlib.widgets.panel import SAVED_DPI
 
+GRADEBOOK = COURSE / "data" / "gradebook.csv"
+HONEST = ["homework", "absences", "study_hours", "test_mark"]
 MARKS = "mark,hours,result\n80,6,pass\n70,5,pass\nabs,1,fail\n30,2,fail\n40,3,fail\n"
 
 
@@ -70,9 +73,9 @@ def test_an_upload_is_read_as_text_and_replaces_no_file(picker):
 def test_a_bad_file_says_why_and_can_be_corrected_and_read_again():
     Path("mine.csv").write_text("a,b\n1,x\n2,y\n")
     picker = TablePicker("mine.csv")
-    Path("mine.csv").write_text("a,b\n1,x\n2,y\n3,x,<ill>\n")
+    Path("mine.csv").write_text("a,b\n1,x\n2,<y>\n3,x,<y>\n")
     picker.reload_button.click()
-    assert "Row 4 has &#x27;&lt;ill&gt;" in picker.widget.status.value
+    assert "Row 4 has &#x27;&lt;y&gt;" in picker.widget.status.value
     assert picker.grow_button.disabled and picker.screen.value == picker.notes.value == ""
     Path("mine.csv").write_text("a,b\n1,x\n2,y\n3,x\n")
     picker.reload_button.click()
@@ -147,8 +150,8 @@ def test_the_picker_takes_the_steps_of_the_lesson():
 
 @pytest.mark.slow
 def test_the_leak_slider_shows_what_the_lesson_says():
-    scores = {}
-    for label, picture in leak_slider(read_table(GRADEBOOK)).frames():
+    scores, new = {}, read_table(GRADEBOOK.with_stem("gradebook_next_year"))
+    for label, picture in leak_slider(read_table(GRADEBOOK), new, HONEST).frames():
         bars = [s for s in picture.shapes if isinstance(s, Text) and s.bold and s.x > 400]
         scores[label] = [float(s.text) for s in bars if s.text[0].isdigit()]
     for leak in "retake_booked", "no":
@@ -156,6 +159,21 @@ def test_the_leak_slider_shows_what_the_lesson_says():
     _, promised, kept = scores["(nothing)"]
     assert kept == max(next_year for _, _, next_year in scores.values())
     assert abs(promised - kept) < 10
+
+
+@pytest.mark.parametrize("name", ["gradebook", "gradebook_next_year"])
+def test_the_chinese_gradebook_is_the_english_one_renamed(name):
+    english, chinese = (read_table(GRADEBOOK.with_stem(name + end)) for end in ("", "_zh"))
+    assert not re.search("[a-z]", "".join(chinese.columns))
+    for a, b in zip(english, chinese, strict=True):  # Sorted alike, so ties fall alike.
+        assert english[a].rank().equals(chinese[b].rank())
+    numbers = (table.select_dtypes("number").to_numpy() for table in (english, chinese))
+    np.testing.assert_array_equal(*numbers)
+
+
+def test_a_lone_x_that_counts_up_stays_ticked(picker):
+    upload(picker, "t.csv", "x,y\n" + "".join(f"{x},{x * x}\n" for x in range(30)))
+    assert picker.lines["x"].tick.value
 
 
 def write_workbook(path):
@@ -209,6 +227,15 @@ def test_the_picker_by_mouse_in_jupyterlab():
         shows("Cannot be sure")
         choose(picker.get_by_label("encoding"), "'£300' in cp1252")
         shows("numbers from 20 to 300")
+
+        old = xlwt.Workbook()
+        sheet = old.add_sheet("成绩")
+        for n, row in enumerate([("分数", "结果"), (80, "过"), (35, "否")]):
+            for i, value in enumerate(row):
+                sheet.write(n, i, value)
+        old.save("old.xls")
+        send("old.xls")
+        shows("numbers from 35 to 80")
 
         write_workbook("book.xlsx")
         send("book.xlsx")

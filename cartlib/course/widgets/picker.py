@@ -17,7 +17,7 @@ from cartlib.pictures.paint_svg import to_svg
 from cartlib.pictures.picture import Picture
 from cartlib.pictures.tree_picture import tree_picture
 from cartlib.spreadsheet.doubts import Doubt
-from cartlib.spreadsheet.identifiers import why_it_only_names_rows
+from cartlib.spreadsheet.identifiers import row_namers
 from cartlib.spreadsheet.problem import describe, pose_problem
 from cartlib.spreadsheet.reading import find_names, interpret
 from cartlib.spreadsheet.sheets import WORKBOOKS, check_size, read_sheet
@@ -42,8 +42,7 @@ class ColumnLine(widgets.HBox):
         self.answer.layout.flex, layout = "none", {"flex": "1 0 100%" if doubt else "1 0 50%"}
         super().__init__([self.tick, self.words, self.answer], layout=layout)
 
-    def show(self, column: pd.Series, doubt: Doubt | None) -> None:
-        reason = why_it_only_names_rows(column)
+    def show(self, column: pd.Series, doubt: Doubt | None, reason: str | None) -> None:
         words = say("unticked, as {reason}", reason=reason) if reason else describe(column)
         name = f"<b>{escape(str(column.name))}</b>"
         self.words.value = name + say(": ") + escape(doubt.problem if doubt else words)
@@ -134,7 +133,7 @@ class TablePicker:
         self.read_columns()
         for name, column in self.table.items():
             self.lines[name] = line = ColumnLine(self.doubts.get(name))
-            line.show(column, self.doubts.get(name))
+            line.show(column, self.doubts.get(name), self.reasons.get(name))
             line.tick.observe(self.widget.guarded(self.forget_tree), "value")
             line.answer.observe(self.widget.guarded(partial(self.settle, name)), "value")
         self.columns.children, self.target.options = list(self.lines.values()), list(self.lines)
@@ -144,12 +143,13 @@ class TablePicker:
     def read_columns(self) -> None:
         answers = {name: x.answer.value for name, x in self.lines.items() if x.answer.value}
         self.table, self.doubts = interpret(self.found, answers, self.header.value)
+        self.reasons = row_namers(self.table, target=self.table.columns[-1])
         size = say("Read {rows}.", rows=counted(len(self.table), "row"))
         self.notes.value = escape(sentences(size, *self.table.attrs["notes"]))
 
     def settle(self, name: str) -> None:
         self.read_columns()
-        self.lines[name].show(self.table[name], self.doubts.get(name))
+        self.lines[name].show(self.table[name], self.doubts.get(name), self.reasons.get(name))
         self.forget_tree()
 
     def forget_tree(self) -> None:
