@@ -20,6 +20,8 @@ LIMITS = (
 PRUNING = "ccp_alpha=0.0, ccp_cost='impurity'"
 COLUMNS = "categorical_features=None, max_surrogates=None, max_bins=None, max_leaf_nodes=None"
 COLUMNS += ", max_features=None, random_state=0"
+FOREST = "max_features='sqrt', max_depth=None, min_samples_leaf=1"
+BOOSTING = "n_estimators=100, *, learning_rate=0.1, max_depth=3, min_samples_leaf=1"
 SIGNATURES = {
     "gini": "y",
     "entropy": "y",
@@ -52,6 +54,12 @@ SIGNATURES = {
     "ID3Classifier": f"*, max_depth=None, {PRUNING}, class_weight=None",
     "C45Classifier": f"*, max_depth=None, confidence=0.25, {PRUNING}, class_weight=None, "
     "categorical_features=None",
+    "ForestClassifier": f"n_estimators=100, *, criterion='gini', {FOREST}, class_weight=None, "
+    "n_jobs=None, random_state=0",
+    "ForestRegressor": f"n_estimators=100, *, {FOREST}, n_jobs=None, random_state=0",
+    "AdaBoostClassifier": "n_estimators=50, *, max_depth=1, min_samples_leaf=1",
+    "BoostingClassifier": BOOSTING,
+    "BoostingRegressor": f"{BOOSTING}, loss='squared_error'",
     "to_text": "model, *, max_depth=None, language=None",
     "to_rules": "model, *, language=None",
     "to_graphviz": "model, **options",
@@ -88,6 +96,7 @@ FLAGS = {
     "export": "--course --solutions --live --pyodide --include --language",
 }
 ESTIMATORS = [name for name in SIGNATURES if name.endswith(("Classifier", "Regressor"))]
+TREES = [name for name in ESTIMATORS if "n_estimators" not in SIGNATURES[name]]
 DOCS = Path(__file__).parent.parent / "docs"
 
 
@@ -117,7 +126,7 @@ def test_each_name_has_an_example_and_is_in_the_manual(name):
     assert [word for word in wanted if not re.search(rf"\b{word}\b", manual)] == []
 
 
-@pytest.mark.parametrize("name", ESTIMATORS)
+@pytest.mark.parametrize("name", TREES)
 def test_what_a_fitted_model_offers(name):
     model = fitted(name)
     assert {method: written(getattr(model, method)) for method in METHODS} == METHODS

@@ -27,7 +27,7 @@ class Collapses(NamedTuple):
     extra_leaves: Array  # One fewer than its children; -1 for a leaf.
 
 
-FOUND: WeakKeyDictionary[Tree, dict[str, Collapses]] = WeakKeyDictionary()
+FOUND: WeakKeyDictionary[Flat, dict[str, Collapses]] = WeakKeyDictionary()
 
 
 def merge(heap: list[Links], other: list[Links]) -> list[Links]:
@@ -95,7 +95,7 @@ def find_collapses(flat: Flat, R: Array) -> Collapses:
 
 def collapses(tree: Tree, cost: str = "impurity") -> Collapses:
     """The alpha at which `prune` takes away each node's split. Worked out only once."""
-    found = FOUND.setdefault(tree, {})
+    found = FOUND.setdefault(flatten(tree), {})
     if cost not in found:
         found[cost] = find_collapses(flatten(tree), cost_array(tree, cost))
     return found[cost]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -61,7 +62,9 @@ class Flat:
         return feature.repeat(2), threshold.repeat(2), leads_to
 
 
-FLATTENED: WeakKeyDictionary[Tree, Flat] = WeakKeyDictionary()
+# For each tree: its arrays, and what its Nodes held when the two last agreed.
+FLATTENED: WeakKeyDictionary[Tree, tuple[Flat, list]] = WeakKeyDictionary()
+CONTENTS = attrgetter("value", "n_rows", "weight", "impurity", "rule", "children")
 
 
 def parents(tree: Tree) -> list[int]:
@@ -81,7 +84,7 @@ def votes(counts: Array) -> Array:
 
 def read_rules(tree: Tree) -> Questions | None:
     """The splits of a tree, from their `sides`."""
-    rules = [node.rule for node in tree.nodes if node.rule]
+    rules = [node.rule for node in tree.nodes if node.children]
     if any(rule.is_imported for rule in rules):  # These have their own ways to send a row.
         return None
     thresholds, known = np.full(len(rules), np.nan), []
@@ -96,15 +99,33 @@ def read_rules(tree: Tree) -> Questions | None:
     return only_splits(feature, thresholds, thresholds)._replace(keys=keys, sides=sides)
 
 
+def is_only_arrays(tree: Tree) -> bool:
+    """Whether this is a `GrownTree` whose Nodes have not yet been asked for."""
+    return "root" not in vars(tree)
+
+
 def flatten(tree: Tree) -> Flat:
-    """The tree as arrays. A tree never changes, so they are kept for as long as it is."""
-    if tree not in FLATTENED:
-        fields = [(n.value, n.n_rows, n.weight, n.impurity, bool(n.rule)) for n in tree.nodes]
-        value, n_rows, weight, impurity, asks = map(np.array, zip(*fields, strict=True))
+    """The tree as arrays. They are made again only if a node has been changed by hand."""
+    contents = [] if is_only_arrays(tree) else list(map(CONTENTS, tree.nodes))
+    if tree not in FLATTENED or FLATTENED[tree][1] != contents:
+        value, n_rows, weight, impurity, _, children = zip(*contents, strict=True)
+        sizes = np.array(n_rows), np.array(weight)
+        summaries = np.array(value, dtype=float), *sizes, np.array(impurity)
+        asks = np.array(list(map(bool, children)))
         line, parent = np.where(asks, asks.cumsum() - 1, -1), np.array(parents(tree))
-        summaries = value.astype(float), n_rows, weight, impurity
-        FLATTENED[tree] = Flat(*summaries, parent, line, read_rules(tree), False)
-    return FLATTENED[tree]
+        FLATTENED[tree] = Flat(*summaries, parent, line, read_rules(tree), False), contents
+    return FLATTENED[tree][0]
+
+
+def impurity_removed(tree: Tree) -> Array:
+    """For each feature of one of our trees, the weighted impurity that its splits remove."""
+    flat = flatten(tree)
+    assert flat.questions is not None
+    costs = flat.weight * flat.impurity
+    saved = costs - np.bincount(flat.parent[1:], costs[1:], minlength=len(costs))
+    helps = (flat.line >= 0) & (saved > TIE * costs)
+    features = flat.questions.feature[flat.line[helps], 0]
+    return np.bincount(features, saved[helps], len(tree.columns)).astype(float)
 
 
 def node_answers(tree: Tree) -> Array:

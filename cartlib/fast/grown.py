@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from cartlib.fast.flat import FLATTENED, Flat, flatten
+from cartlib.fast.flat import CONTENTS, FLATTENED, Flat, flatten, is_only_arrays
 from cartlib.fast.level import Runs, Summaries
 from cartlib.fast.questions import Questions, make_rules
 from cartlib.support.table import Array
@@ -59,9 +59,8 @@ def flat_trees(levels: list[Summaries], splits: list[Parents], asked: Questions)
     ]
 
 
-@collector_paused()
-def make_nodes(flat: Flat, n_features: int) -> Node:
-    """The root of a binary tree."""
+def make_nodes(flat: Flat, n_features: int) -> list[Node]:
+    """The nodes of a binary tree, parents first."""
     assert flat.questions is not None
     asks = flat.line >= 0
     rules = make_rules(flat.questions, flat.line[asks], n_features)
@@ -69,10 +68,12 @@ def make_nodes(flat: Flat, n_features: int) -> Node:
     lists = [part[::-1].tolist() for part in parts]
     values = zip(*flat.value[::-1].T.tolist(), strict=True)
     built: list[Node] = []  # Read backwards, a node's children are the last ones built.
+    nodes = []
     for value, n_rows, weight, impurity, is_split in zip(values, *lists, strict=True):
         split = (rules.pop(), (built.pop(), built.pop())) if is_split else (None, ())
         built.append(Node(value, n_rows, weight, impurity, *split))
-    return built[0]
+        nodes.append(built[-1])
+    return nodes[::-1]
 
 
 class GrownTree(Tree):
@@ -80,19 +81,19 @@ class GrownTree(Tree):
 
     @cached_property
     def root(self) -> Node:
-        return make_nodes(FLATTENED[self], len(self.columns))
+        with collector_paused():
+            flat = flatten(self)
+            nodes = make_nodes(flat, len(self.columns))
+            FLATTENED[self] = flat, list(map(CONTENTS, nodes))
+        return nodes[0]
 
 
 def grown_tree(flat: Flat, *tree_fields: Any) -> Tree:
     """A tree with every field but `root`. Calling the class would insist on that one too."""
     tree = object.__new__(GrownTree)
     vars(tree).update(zip(NAMES, tree_fields, strict=False))  # Any others have defaults.
-    FLATTENED[tree] = flat
+    FLATTENED[tree] = flat, []
     return tree
-
-
-def is_only_arrays(tree: Tree) -> bool:
-    return "root" not in vars(tree)  # Where `cached_property` keeps a root once it is made.
 
 
 def with_values(tree: Tree, values: Array, meaning: str) -> Tree:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from cartlib.fast.flat import impurity_removed
 from cartlib.general.grow import Limits
 from cartlib.models.cart import seed_from
 from cartlib.models.members import Member, grow_on_samples, round_grower
@@ -22,6 +23,7 @@ from cartlib.support.trees import Tree
 from cartlib.topics import boosting, forest, losses
 from cartlib.topics.adaboost import adaboost as plain_adaboost
 from cartlib.topics.adaboost import total_votes, vote_weight
+from cartlib.tree import TIE
 
 
 def positions(classes: tuple | None) -> list[int]:
@@ -30,8 +32,9 @@ def positions(classes: tuple | None) -> list[int]:
 
 def first_split(tree: Tree) -> tuple[str | None, Any]:
     """The root's feature, with its threshold or the categories that go left."""
-    if (rule := tree.root.rule) is None:
+    if tree.root.is_leaf:
         return None, None
+    rule = tree.root.rule
     column, left = tree.columns[rule.feature], rule.sides[0]
     if column.levels is None:
         return column.name, left[1]
@@ -101,6 +104,17 @@ class Ensemble:
         return self.errors[-1]
 
     @property
+    def importances(self) -> Array:
+        """Each feature's share of the impurity removed, weighed as in scikit-learn."""
+        removed = np.array([impurity_removed(tree) for tree in self.trees])
+        if self.method != "gradient_boost":  # Whose late trees, with little to do, count less.
+            totals = removed.sum(axis=1, keepdims=True)
+            removed /= np.where(totals > 0, totals, 1)
+        if self.method == "adaboost":  # A perfect tree's alpha is infinite.
+            removed *= [[min(vote_weight(error), 1 / TIE)] for error in self.errors]
+        return removed.sum(axis=0) / (removed.sum() or 1)
+
+    @property
     def table(self) -> PrintedTable:
         """The working: each tree's first split, and how things stood once it was added."""
         name = {"forest": "oob_error", "adaboost": "error"}.get(self.method, "loss")
@@ -113,6 +127,11 @@ class Ensemble:
     def __repr__(self) -> str:
         task = "regression" if self.classes is None else "classification"
         return f"<Ensemble: {self.method}, {task}, trees {len(self.trees)}>"
+
+    def _repr_mimebundle_(self, **_: Any) -> Any:
+        from cartlib.pictures.export import notebook_picture
+
+        return notebook_picture(self)
 
     def __getstate__(self) -> dict[str, Any]:
         return {"format": FORMAT, "attributes": vars(self)}
@@ -190,7 +209,12 @@ def fit_forest(
     n_jobs: int | None,
 ) -> Ensemble:  # fmt: skip
     rng = np.random.default_rng(seed_from(random_state))
-    samples = [forest.bootstrap(len(table.y), rng) for _ in range(n_trees)]
+    n_rows, chances = len(table.y), table.weights / table.weights.sum()
+    if np.ptp(chances):  # Weights would hardly move a pure leaf, so they load the die instead.
+        samples = list(rng.choice(n_rows, (n_trees, n_rows), p=chances))
+    else:
+        samples = [forest.bootstrap(n_rows, rng) for _ in range(n_trees)]
+    table = replace(table, weights=np.ones(n_rows))
     trees = grow_on_samples(table, samples, rng.spawn(n_trees), limits, max_features, n_jobs)
     members, codes = [*map(Member, trees)], positions(table.classes)
     errors = forest.oob_errors(members, samples, table.X, table.y, codes)
@@ -209,6 +233,8 @@ def fit_boosting(table: Table, rounds: int, limits: Limits, rate: Any, name: str
         raise ValueError(f"learning_rate must be above 0 and at most 1; got {rate!r}.")
     loss, rate = WeightedLoss(name, table.weights), float(rate)
     gradients = replace(table, classes=None, criterion="squared_error")
+    if table.classes:  # The trees have no classes, so the target says whose log-odds they hold.
+        gradients = replace(gradients, target=f"{table.target or 'y'} = {table.classes[1]}")
     with Progress(rounds) as progress:
         grow = round_grower(gradients, limits, progress)
         members, errors = losses.boost(table.X, table.y, rounds, rate, grow, loss, refit)

@@ -6,9 +6,9 @@ from itertools import groupby
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from cartlib.fast.collapse import fast_prune, fast_pruning_path
 from cartlib.fast.flat import flatten, leaf_numbers, node_answers
@@ -17,26 +17,24 @@ from cartlib.general.c45 import grow_c45
 from cartlib.general.grow import Limits
 from cartlib.general.importance import impurity_importances
 from cartlib.general.multiway import grow_id3
-from cartlib.general.weights import weigh_classes
+from cartlib.models.base import Estimator
 from cartlib.models.cart import grow_together, make_draws, seed_from, surrogate_limit
-from cartlib.models.saved import FORMAT, check_format
-from cartlib.support.checks import as_pandas, check_choice, check_number, depth_limit
-from cartlib.support.features import as_2d, encode
-from cartlib.support.rows import make_table
+from cartlib.models.parameters import with_parameters
+from cartlib.support.checks import check_choice, check_number, depth_limit
+from cartlib.support.features import encode
 from cartlib.support.subtrees import PruningPath
 from cartlib.support.table import Array, Table
 from cartlib.support.targets import CLASS_CRITERIA, label_array
 from cartlib.support.trees import Tree
 
 
-class TreeEstimator(BaseEstimator):
+class TreeEstimator(Estimator):
     """What every kind of tree shares. A subclass says how to read a table and grow on it."""
 
     tree_: Tree
     ccp_alpha: float
     ccp_cost: str
     max_depth: int | None
-    categorical_features: Any
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the tree, and prune it if `ccp_alpha` is above 0."""
@@ -54,9 +52,7 @@ class TreeEstimator(BaseEstimator):
 
     def apply(self, X: Any) -> Array:
         """The number of the leaf that each row ends in: its position in `tree_.nodes`."""
-        check_is_fitted(self)
-        rows = self._rows(X)
-        validate_data(self, X, reset=False, skip_check_array=True)
+        rows = self._new_rows(X)
         return leaf_numbers(self.tree_, encode(rows, self.tree_.columns))
 
     def get_depth(self) -> int:
@@ -82,19 +78,9 @@ class TreeEstimator(BaseEstimator):
         tree = self._full_tree(self._table(X, y, sample_weight))
         return fast_pruning_path(tree, self.ccp_cost)
 
-    def _keep(self, arguments: dict[str, Any]) -> None:
-        """Store each argument under its own name, unchecked, as scikit-learn expects."""
-        self.__dict__.update({name: x for name, x in arguments.items() if name != "self"})
-
     def _table(self, X: Any, y: Any, sample_weight: Any = None) -> Table:
         check_choice("ccp_cost", self.ccp_cost, ("impurity", "error"))
-        if y is not None and np.ndim(np.asarray(y)) == 2:
-            y = column_or_1d(y, warn=True)
-        X = self._rows(X)
-        return make_table(X, y, self._criterion(), sample_weight, self._categorical(X))
-
-    def _weigh(self, table: Table) -> Table:
-        return weigh_classes(table, getattr(self, "class_weight", None))
+        return super()._table(X, y, sample_weight)
 
     def _full_tree(self, table: Table) -> Tree:
         return self._full_trees([table])[0]
@@ -105,40 +91,11 @@ class TreeEstimator(BaseEstimator):
     def _grow_all(self, tables: list[Table]) -> list[Tree]:
         return [self._grow(table) for table in tables]
 
-    def _rows(self, X: Any) -> Any:
-        X = as_pandas(X)
-        if not isinstance(X, list | tuple) and not hasattr(X, "iloc"):
-            X = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
-        return as_2d(X)
-
-    def _categorical(self, X: Any) -> Any:
-        return self.categorical_features
-
-    def _criterion(self) -> str:
-        raise NotImplementedError
-
     def _grow(self, table: Table) -> Tree:
         raise NotImplementedError
 
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        if hasattr(self, "tree_"):
-            return self.tree_._repr_mimebundle_()
-        return super()._repr_mimebundle_(**options)
-
-    @property
-    def _repr_html_(self) -> Any:
-        # A notebook prefers HTML to a picture, so a fitted model must not offer any.
-        if hasattr(self, "tree_"):
-            raise AttributeError("A fitted tree is shown as a picture.")
-        return super()._repr_html_
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {"format": FORMAT, "attributes": dict(vars(self))}
-
     def __setstate__(self, state: dict[str, Any]) -> None:
-        check_format(state)
-        type(self).__init__(self)  # A parameter newer than the file takes its default.
-        self.__dict__.update(state["attributes"])
+        super().__setstate__(state)
         if (
             state["format"] == 1
             and hasattr(self, "tree_")
@@ -210,24 +167,15 @@ class CART(TreeEstimator):
         check_number("min_impurity_split", self.min_impurity_split, 0)
         return replace(limits, min_impurity_split=self.min_impurity_split)
 
-    def _row_count(self, name: str, least: int, n_rows: int) -> int:
-        """A size limit in rows. As in scikit-learn, a fraction is a share of the table."""
-        value = getattr(self, name)
-        if isinstance(value, float) and 0 < value <= 1:
-            return max(least, math.ceil(value * n_rows))
-        check_number(name, value, least, whole=True)
-        return int(value)
-
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
 
 
+@with_parameters
 class CARTClassifier(TreeClassifier, CART):
     """A classification tree for numbers, words and missing values.
-
-    docs/api.md explains each parameter.
 
     >>> from cartlib import load_dataset
     >>> X, y = load_dataset("loan")
@@ -263,10 +211,9 @@ class CARTClassifier(TreeClassifier, CART):
         return self.criterion
 
 
+@with_parameters
 class CARTRegressor(RegressorMixin, CART):
     """A regression tree for numbers, words and missing values.
-
-    docs/api.md explains each parameter.
 
     >>> model = CARTRegressor(max_depth=1).fit([[0], [1], [2], [3]], [0, 2, 10, 12])
     >>> model.predict([[0], [99]]).tolist()
@@ -299,6 +246,7 @@ class CARTRegressor(RegressorMixin, CART):
         return self.criterion
 
 
+@with_parameters
 class ID3Classifier(TreeClassifier):
     """Quinlan's ID3: one branch per value, chosen by information gain.
 
@@ -329,10 +277,9 @@ class ID3Classifier(TreeClassifier):
         return grow_id3(table, Limits(max_depth=depth_limit(self.max_depth)))
 
 
+@with_parameters
 class C45Classifier(TreeClassifier):
     """Quinlan's C4.5: gain ratio, thresholds for numbers, and error-based pruning.
-
-    A lower `confidence` prunes harder, and None turns that pruning off.
 
     >>> from cartlib import load_dataset
     >>> C45Classifier().fit(*load_dataset("weather")).get_n_leaves()

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from numbers import Integral
 from typing import Any
 
-from cartlib.fast.flat import Flat, flatten, leaf_numbers, node_answers
-from cartlib.fast.grown import grown_tree, is_only_arrays
+from cartlib.fast.flat import Flat, flatten, is_only_arrays, leaf_numbers, node_answers
+from cartlib.fast.grown import grown_tree
 from cartlib.general.grow import Limits
 from cartlib.models.cart import (
     CELLS_PER_PASS,
@@ -46,6 +47,8 @@ def grow_on_samples(
     """A tree for each sample. The batches do not depend on `n_jobs`, so nor do the trees."""
     from joblib import Parallel, delayed
 
+    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+        raise ValueError(f"n_jobs must be 1 or more, or -1 for every core; got {n_jobs!r}.")
     size = max(1, CELLS_PER_PASS // table.X.size)
     batches = [slice(start, start + size) for start in range(0, len(samples), size)]
     jobs = (

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from cartlib.support import checks
+from cartlib.support.imported_columns import as_scalers_round, found_by_name
 from cartlib.support.table import Array, Column, by_name
 
 DATES = (datetime.date, datetime.time, datetime.timedelta, np.datetime64, np.timedelta64)
@@ -74,12 +75,12 @@ def chosen_features(chosen: Any, names: list[str]) -> set[int]:
 def describe_column(name: str, values: Any, is_category: bool) -> Column:
     if values.dtype.kind in "iuf" and not is_category:
         return Column(name)
-    if values.dtype.name == "category":
-        if values.cat.ordered:
-            levels = values.cat.categories.tolist()
-            return Column(name, tuple(map(as_level, levels)), ordered=True)
-        is_category = True
+    if values.dtype.name == "category" and values.cat.ordered:
+        return Column(name, tuple(map(as_level, values.cat.categories.tolist())), ordered=True)
     present = present_values(name, values)
+    if values.dtype.name == "category":  # In the order that it lists them.
+        used = values.cat.remove_unused_categories().cat.categories
+        return Column(name, tuple(map(as_level, used.tolist())))
     if is_category or (present and all(isinstance(x, str | bool | np.bool_) for x in present)):
         return Column(name, by_name(map(as_level, set(present))))
     return Column(name)
@@ -108,7 +109,7 @@ def present_values(name: str, values: Any) -> list[Any]:
 
 def encode(X: Any, columns: tuple[Column, ...]) -> Array:
     """X as float64. Missing values, and levels that `columns` does not know, become NaN."""
-    X = as_2d(X)
+    X = found_by_name(as_2d(X), columns)
     check_same_columns(X, [column.name for column in columns])
     has_levels = any(column.levels is not None for column in columns)
     if isinstance(X, np.ndarray) and X.dtype.kind in "iuf" and not has_levels:
@@ -121,7 +122,8 @@ def encode(X: Any, columns: tuple[Column, ...]) -> Array:
     if np.isinf(encoded).any():
         feature = np.isinf(encoded).any(axis=0).argmax()
         raise ValueError(f"Column {columns[feature].name!r} contains infinity.")
-    return encoded
+    dtypes = list(X.dtypes) if hasattr(X, "iloc") else [X.dtype] * X.shape[1]
+    return as_scalers_round(encoded, dtypes, columns)
 
 
 def check_same_columns(X: Any, names: list[str]) -> None:
@@ -141,7 +143,7 @@ def encode_numbers(column: Column, values: Any) -> Array:
         if isinstance(value, str):
             raise ValueError(
                 f"Column {column.name!r} holds numbers, but also the text {value!r}. "
-                "Correct that cell, or list the column in categorical_features."
+                "Correct that cell or, if the column is categories, make every cell text."
             )
         if not isinstance(value, NUMBERS):
             raise TypeError(

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -35,7 +34,7 @@ def descend(root: Node, X: Array) -> Iterator[tuple[Node, Array]]:
     while to_visit:
         node, rows = to_visit.pop()
         yield node, rows
-        if node.rule is None:
+        if node.is_leaf:
             continue
         answers = node.rule.route(X, rows)
         # A row that cannot answer takes the heaviest branch.
@@ -88,10 +87,14 @@ class Tree:
         counts = np.array([leaf.value for leaf in leaves]).reshape(-1, len(self.classes))
         return counts / counts.sum(axis=1, keepdims=True)
 
-    @cached_property
+    @property
     def nodes(self) -> tuple[Node, ...]:
         """Every node, parents first. A node's position here is its number."""
-        return tuple(node for node, _ in walk(self.root))
+        nodes, children = vars(self).get("_last_walk", ((), None))
+        if [node.children for node in nodes] != children:  # A node may have been cut by hand.
+            nodes = tuple(node for node, _ in walk(self.root))
+            vars(self)["_last_walk"] = nodes, [node.children for node in nodes]
+        return nodes
 
     def get_depth(self) -> int:
         """The most splits on any path from the root to a leaf."""
@@ -100,6 +103,13 @@ class Tree:
     def get_n_leaves(self) -> int:
         """The number of leaves."""
         return sum(node.is_leaf for node in self.nodes)
+
+    if not TYPE_CHECKING:  # A type checker would let every misspelt name pass.
+
+        def __getattr__(self, name: str) -> Any:
+            is_a_nodes = name in ("is_leaf", "weight", "children", "value", "rule")
+            hint = " A lesson's function takes a Node: pass tree.root." if is_a_nodes else ""
+            raise AttributeError(f"A Tree has no attribute {name!r}.{hint}")
 
     def __repr__(self) -> str:
         return f"<Tree: depth {self.get_depth()}, leaves {self.get_n_leaves()}>"
