@@ -7,6 +7,7 @@ import sys
 import tomllib
 from graphlib import TopologicalSorter
 from importlib.metadata import packages_distributions
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
@@ -37,7 +38,8 @@ def imports(path, skipping=LOOK_AHEAD):
         if isinstance(node, ast.Import):
             found |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom):
-            module = f"cartlib.{node.module}" if node.level else node.module
+            package = ".".join(path.parent.relative_to(PACKAGE.parent).parts)
+            module = resolve_name("." * node.level + (node.module or ""), package)
             found |= {f"{module}.{alias.name}" for alias in node.names}
         elif getattr(node, "name", None) not in skipping:
             to_visit += ast.iter_child_nodes(node)
@@ -83,9 +85,11 @@ def test_every_package_that_is_imported_is_declared():
     assert needed - declared == set()
 
 
-def test_the_core_needs_only_numpy():
-    used = {b.split(".")[0] for a in GRAPH if tier(a) == 0 for b in GRAPH[a]}
-    assert used - sys.stdlib_module_names == {"cartlib", "numpy"}
+def test_the_core_and_the_topics_need_only_each_other_and_numpy():
+    small = {name for name in MODULES if name.split(".")[1] in CORE | {"topics"}}
+    used = {name for module in small for name in imports(MODULES[module], ())}
+    assert "cartlib.topics.categorical" in used
+    assert {name.split(".")[0] for name in used - small} - sys.stdlib_module_names == {"numpy"}
     script = "import sys, cartlib; cartlib.grow_tree([[1], [2]], [0, 1]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"pandas", "scipy", "sklearn"} & set(loaded)

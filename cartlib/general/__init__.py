@@ -1,1 +1,1 @@
-"""The grower for any table, a node at a time, and C4.5's program."""
+"""The ideas of `topics/` for any table: every kind of feature, weights and limits at once."""

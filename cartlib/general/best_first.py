@@ -1,7 +1,8 @@
 """A tree with a set number of leaves: always split the leaf where it helps most."""
 
 from cartlib.support.subtrees import cut_back
-from cartlib.support.trees import Tree, decrease
+from cartlib.support.trees import Tree
+from cartlib.topics.importance import decrease
 from cartlib.tree import TIE
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from cartlib.general import multiway
 from cartlib.general.grow import Limits, grow, summarise
-from cartlib.general.multiway import Offer, choose_by_ratio, judge, one_branch_per_category
+from cartlib.general.multiway import ScoredSplit, choose_by_ratio, judge
 from cartlib.general.search import first_best_rule, score_thresholds
 from cartlib.general.sums import row_sums
 from cartlib.pruning import as_leaf
@@ -23,14 +23,14 @@ NEARLY_AVERAGE = 0.001  # A gain this many bits below the average still counts a
 WORTH_KEEPING = 0.1  # A larger tree must save more estimated errors than this.
 
 
-def category_offer(table: Table, feature: int) -> Offer | None:
+def category_split(table: Table, feature: int) -> ScoredSplit | None:
     """A branch for each category. Two must hold two rows or more, which stops an ID column."""
-    rule = one_branch_per_category(table, feature)
-    offer = judge(table, rule) if rule else None
-    return offer if offer and (offer.branch_rows >= 2).sum() >= 2 else None
+    rule = multiway.one_branch_per_category(table, feature)
+    split = judge(table, rule) if rule else None
+    return split if split and (split.branch_rows >= 2).sum() >= 2 else None
 
 
-def threshold_offer(table: Table, feature: int) -> Offer | None:
+def threshold_split(table: Table, feature: int) -> ScoredSplit | None:
     """The threshold with the highest gain, less the bits that it takes to name it."""
     n_rows, n_classes = len(table.y), len(table.classes or ())
     smallest_side = min(max(n_rows / n_classes / 10, 2), 25)
@@ -40,9 +40,9 @@ def threshold_offer(table: Table, feature: int) -> Offer | None:
     rule = first_best_rule([splits], TIE * table.weights.sum())
     if rule is None:
         return None
-    offer = judge(table, rule)
-    gain = offer.gain - log2(np.isfinite(splits.gains).sum()) / n_rows
-    return offer._replace(gain=gain) if gain > TIE else None
+    split = judge(table, rule)
+    gain = split.gain - log2(np.isfinite(splits.gains).sum()) / n_rows
+    return split._replace(gain=gain) if gain > TIE else None
 
 
 def features_to_average(table: Table) -> list[int]:
@@ -56,15 +56,15 @@ def features_to_average(table: Table) -> list[int]:
 
 def c45_rule(table: Table, averaged: list[int]) -> Rule | None:
     """The highest gain ratio, among the splits of at least average gain."""
-    offers = []
+    splits = []
     for feature, column in enumerate(table.columns):
-        make_offer = threshold_offer if column.has_order else category_offer
-        if offer := make_offer(table, feature):
-            offers.append(offer)
-    gains = [offer.gain for offer in offers if offer.rule.feature in averaged]
+        score = threshold_split if column.has_order else category_split
+        if split := score(table, feature):
+            splits.append(split)
+    gains = [split.gain for split in splits if split.rule.feature in averaged]
     if not gains:
         return None
-    _, leaders = choose_by_ratio(offers, fmean(gains), NEARLY_AVERAGE)
+    _, leaders = choose_by_ratio(splits, fmean(gains), NEARLY_AVERAGE)
     return leaders[0].rule if leaders[0].gain > TIE else None
 
 

@@ -1,4 +1,4 @@
-"""Splitting a categorical feature: which categories go left?"""
+"""The rule that splits on subsets of categories, and the search for it from weighted sums."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from cartlib.general.search import split_gains
 from cartlib.general.sums import Sums, left_and_right, sums_by_value
 from cartlib.support.rules import UNKNOWN, Rule
 from cartlib.support.table import Array
+from cartlib.topics.categorical import all_subsets, subsets_in_order
 
 # Twelve categories have 2,047 subsets. Each further category doubles that.
 MOST_LEVELS_TO_ENUMERATE = 12
@@ -45,24 +46,6 @@ class SubsetSplits(NamedTuple):
     def rule(self, i: int) -> Subsets:
         chosen = np.isin(self.categories, self.subsets[i])
         return subset_rule(self.feature, self.categories, chosen)
-
-
-def all_subsets(categories: list) -> list[list]:
-    """The left side of every split. The first category always goes left.
-
-    >>> all_subsets(["a", "b", "c"])
-    [['a'], ['a', 'b'], ['a', 'c']]
-    """
-    subsets = [[categories[0]]]
-    for category in categories[1:]:
-        subsets += [subset + [category] for subset in subsets]
-    return subsets[:-1]  # The last holds every category, and so is no split.
-
-
-def subsets_in_order(categories: np.ndarray, means: np.ndarray) -> list:
-    """The category with the lowest mean, then the lowest two, and so on."""
-    ranked = categories[np.argsort(means, kind="stable")]
-    return [ranked[:n] for n in range(1, len(ranked))]
 
 
 def sum_all_subsets(categories: Array, sums: Sums) -> tuple[list, Sums, Sums]:

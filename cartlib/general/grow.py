@@ -9,7 +9,8 @@ import numpy as np
 from cartlib.general.sums import row_sums, total_impurity
 from cartlib.support.rules import UNKNOWN, Rule
 from cartlib.support.table import Table
-from cartlib.support.trees import Tree, decrease
+from cartlib.support.trees import Tree
+from cartlib.topics.importance import decrease
 from cartlib.tree import TIE, Node, vote
 
 

@@ -1,15 +1,9 @@
-"""Feature importance: which features did the tree rely on?"""
+"""Lesson 16's importances, for a `Tree`, which knows how many features it has."""
 
-import numpy as np
+from cartlib.support.table import Array
+from cartlib.support.trees import Tree
+from cartlib.topics import importance
 
-from cartlib.support.trees import Tree, decrease
-from cartlib.tree import TIE
 
-
-def impurity_importances(tree: Tree) -> np.ndarray:
-    """Each feature's share of the total impurity that the tree's splits remove."""
-    removed = np.zeros(len(tree.columns))
-    for node in tree.nodes:
-        if not node.is_leaf and decrease(node) > TIE * node.weight * node.impurity:
-            removed[node.rule.feature] += decrease(node)
-    return removed / removed.sum() if removed.any() else removed
+def impurity_importances(tree: Tree) -> Array:
+    return importance.impurity_importances(tree.root, len(tree.columns))

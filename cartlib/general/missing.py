@@ -1,4 +1,4 @@
-"""Missing values as rpart handles them: surrogate splits on the other features."""
+"""A rule's surrogate splits, as rpart finds them: from running sums of weighted rows."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -26,21 +26,13 @@ class Surrogate(NamedTuple):
         return np.where(self.flipped & (answers != UNKNOWN), 1 - answers, answers)
 
 
-def agreement(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """For each threshold, the rows that it sends the primary split's way; flipped, if better.
-
-    `left` and `right` count the rows on each of its sides as (went left, went right).
-    """
-    as_it_is = left[:, 0] + right[:, 1]
-    flipped = left[:, 1] + right[:, 0]
-    return np.maximum(as_it_is, flipped)
-
-
 def mimic_threshold(feature: int, values: Array, sums: Sums, tie: float) -> Rule | None:
     """The threshold that best copies the primary split, with two rows or more each way."""
     left, right = left_and_right(sums)
     allowed = np.minimum(left.n_rows, right.n_rows) >= 2
-    scores = np.where(allowed, agreement(left.totals, right.totals), -np.inf)
+    as_it_is = left.totals[:, 0] + right.totals[:, 1]  # Columns: went left, went right.
+    flipped = left.totals[:, 1] + right.totals[:, 0]
+    scores = np.where(allowed, np.maximum(as_it_is, flipped), -np.inf)
     return first_best_rule([ThresholdSplits(feature, scores, values[:-1], values[1:])], tie)
 
 

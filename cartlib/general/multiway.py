@@ -1,4 +1,4 @@
-"""ID3, and what C4.5 shares with it: information gain, and a branch for each category."""
+"""ID3 on a weighted `Table`, and the scoring of multiway splits that C4.5 shares with it."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -7,14 +7,15 @@ import numpy as np
 
 from cartlib.general.categorical import Subsets
 from cartlib.general.grow import Limits, grow, summarise
-from cartlib.general.sums import row_sums, sums_by_value, total_impurity
+from cartlib.general.sums import row_sums, sums_by_value
 from cartlib.support.rules import Rule
 from cartlib.support.table import Array, Table
 from cartlib.support.trees import Tree
+from cartlib.topics.multiway import entropy_of, information_gain
 from cartlib.tree import TIE, Node
 
 
-class Offer(NamedTuple):
+class ScoredSplit(NamedTuple):
     """A feature's split, with the numbers that ID3 and C4.5 judge it by."""
 
     rule: Rule
@@ -27,15 +28,12 @@ class Offer(NamedTuple):
         return self.gain / self.split_entropy
 
 
-def judge(table: Table, rule: Rule) -> Offer:
+def judge(table: Table, rule: Rule) -> ScoredSplit:
     """Work out a split's information gain and the entropy of its branch sizes."""
     answers = rule.route(table.X, np.arange(len(table.y)))
     _, branches = sums_by_value(answers, row_sums(table.y, table.weights, "entropy"))
-    node = branches.add_up()
-    removed = total_impurity(node, "entropy") - total_impurity(branches, "entropy").sum()
-    shares = branches.weight / node.weight
-    split_entropy = float(-shares @ np.log2(shares))
-    return Offer(rule, float(removed / node.weight), split_entropy, branches.n_rows)
+    gain, split_entropy = information_gain(branches.totals), entropy_of(branches.weight)
+    return ScoredSplit(rule, float(gain), float(split_entropy), branches.n_rows)
 
 
 def one_branch_per_category(table: Table, feature: int) -> Rule | None:
@@ -49,18 +47,18 @@ def one_branch_per_category(table: Table, feature: int) -> Rule | None:
 def id3_rule(table: Table) -> Rule | None:
     """ID3 splits on the feature with the highest information gain. In a tie, the first."""
     rules = [one_branch_per_category(table, feature) for feature in range(len(table.columns))]
-    offers = [judge(table, rule) for rule in rules if rule]
-    if not offers:
+    splits = [judge(table, rule) for rule in rules if rule]
+    if not splits:
         return None
-    enough = max(offer.gain for offer in offers) - TIE * summarise(table).impurity
-    return next(offer.rule for offer in offers if offer.gain >= enough)
+    enough = max(split.gain for split in splits) - TIE * summarise(table).impurity
+    return next(split.rule for split in splits if split.gain >= enough)
 
 
-def choose_by_ratio(offers: list, average: float, slack: float) -> tuple[list, list]:
-    """C4.5's choice: the offers of at least average gain, and those with their best ratio."""
-    finalists = [offer for offer in offers if offer.gain >= average - slack]
-    best = max([offer.gain_ratio for offer in finalists], default=0)
-    return finalists, [offer for offer in finalists if offer.gain_ratio >= best - TIE]
+def choose_by_ratio(splits: list, average: float, slack: float) -> tuple[list, list]:
+    """C4.5's choice: the splits of at least average gain, and those with their best ratio."""
+    finalists = [split for split in splits if split.gain >= average - slack]
+    best = max([split.gain_ratio for split in finalists], default=0)
+    return finalists, [split for split in finalists if split.gain_ratio >= best - TIE]
 
 
 def refuse_missing(table: Table) -> None:

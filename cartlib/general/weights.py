@@ -1,4 +1,4 @@
-"""Class weights: making every row of a class count for more, or for less."""
+"""The `class_weight` hyperparameter: checking it, and turning it into row weights."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,13 +7,7 @@ import numpy as np
 
 from cartlib.support.checks import check_number
 from cartlib.support.table import Array, Table
-
-
-def balanced_weights(y: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """New row weights that give every class an equal share of the same total."""
-    class_totals = np.bincount(y, weights)
-    equal_share = weights.sum() / np.count_nonzero(class_totals)
-    return weights * equal_share / class_totals[y]
+from cartlib.topics.weights import balanced_weights
 
 
 def weigh_classes(table: Table, class_weight: dict[Any, float] | str | None) -> Table:

@@ -1,1 +1,1 @@
-"""Parts III and IV of the course: a module for each topic, and the general grower."""
+"""What lessons 11 to 23 add to the core: a plain module for each topic."""

@@ -3,19 +3,18 @@
 import numpy as np
 import pandas as pd
 
-from cartlib.by_hand import mse, weighted_impurity
-from cartlib.general.categorical import all_subsets
+from cartlib.by_hand import mse
 from cartlib.pictures.chart import Chart
 from cartlib.pictures.palette import ACCENT, COLOURS, GREY, INK, tint
 from cartlib.pictures.picture import Picture, beside
 from cartlib.support.language import listed, say
+from cartlib.topics.categorical import all_subsets, subset_score
 from cartlib.widgets.slider import Control, Slider
 
 
 def share_removed(x: pd.Series, y: pd.Series, subset: list) -> float:
     """The share of the squared error that splitting off these categories removes."""
-    chosen = x.isin(subset)
-    return 1 - weighted_impurity(list(y[chosen]), list(y[~chosen]), mse) / mse(list(y))
+    return 1 - subset_score(x, y, subset, mse) / mse(list(y))
 
 
 def means_panel(means: pd.Series, n_left: int) -> Picture:
