@@ -54,5 +54,7 @@ def load_dataset(name: str) -> tuple[pd.DataFrame, pd.Series]:
     file, target = FILES_AND_TARGETS[name]
     read = pd.read_excel if file.endswith(".xlsx") else pd.read_csv
     table = read(COURSE / "data" / file)
+    if name == "loan_zh":  # Sorted by name, the ages would be 中年, 老年, 青年.
+        table["年龄"] = pd.Categorical(table["年龄"], table["年龄"].unique())
     # A penguin's year of measuring and a melon's number say nothing about bird or fruit.
     return table.drop(columns=[target, "year", "编号"], errors="ignore"), table[target]

@@ -162,7 +162,8 @@ def as_numbers(column: TypedColumn, mark: str | None, notes: list[str]) -> dict[
     if column.strays:
         kind = say("numbers in {unit!r}", unit=unit) if unit else say("numbers")
         where, n = column.at(column.strays[0]), column.row_of(column.strays[0])
-        if n - 1 not in column.cells:  # The first row, or the first after an empty one.
+        is_first = n - 1 not in column.cells  # Of all, or after an empty row.
+        if is_first and not re.search(r"[\d#]", column.strays[0]):
             where += say(", which may be more column names, or the start of a second table")
         raise column.refuse(say("{kind}, but also {cell}", kind=kind, cell=where))
     if unit:

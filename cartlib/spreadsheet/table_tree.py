@@ -13,7 +13,7 @@ from cartlib.spreadsheet.problem import Problem
 from cartlib.support.language import say
 from cartlib.support.rows import make_table
 from cartlib.support.trees import Tree
-from cartlib.support.wording import counted, format_number
+from cartlib.support.wording import counted, exactly, format_number
 
 FEWEST_TO_CROSS_VALIDATE = 20  # Below this, one row moves the score by more than 5%.
 ENOUGH_TO_SCORE = 2_000  # Further folds would cost more time than they add certainty.
@@ -79,7 +79,7 @@ def choose_tree(
     model = kind(max_depth=max_depth, ccp_cost="error").fit(problem.X, problem.y)
     grown = counted(model.get_n_leaves(), "leaf", "leaves")
     if not isinstance(pruning, str):
-        alpha, how = pruning, f"α = {pruning:g}"
+        alpha, how = pruning, f"α = {exactly(pruning)}"
     elif pruning == "none" or not problem.can_be_folded:
         return model.tree_, say("Grew {leaves}, unpruned.", leaves=grown)
     else:

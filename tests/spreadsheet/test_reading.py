@@ -173,6 +173,7 @@ def test_what_cells_mean(read, cells, expected):
         (column(1, 2, "#DIV/0!"), "'#DIV/0!' in row 4"),
         (column("pass", "fail", "#REF!"), "a formula's error, '#REF!' in row 4"),
         ("doors,seats\n2,2\n4,4\n5more,more\n", "Check ['seats'] too."),
+        (column("about 3", 1, 2), "'about 3' in row 2. Correct"),
         (column(1, 2, "inf"), "'inf' in row 4"),
         (column(1, 2, "1.2.3"), "'1.2.3' in row 4"),
         (column(1, 2, "--3"), "'--3' in row 4"),
