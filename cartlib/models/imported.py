@@ -1,18 +1,19 @@
 """scikit-learn's trees, pipelines and searches as ours, predicting exactly as they did."""
 
 import pickle
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from cartlib.general.categorical import Subsets
-from cartlib.models.original_columns import ImportedThreshold, in_original_columns
-from cartlib.models.preprocessing import CannotUndo, Feature, encoded, is_passthrough, through
+from cartlib.models.imported_rules import ImportedSubsets, ImportedThreshold
+from cartlib.models.nested import member_of, named, taken_apart
+from cartlib.models.original_columns import in_original_columns
+from cartlib.models.preprocessing import CannotUndo, Feature, encoded, through
 from cartlib.support.checks import check_choice
 from cartlib.support.features import default_names
+from cartlib.support.imported_columns import ImportedColumn
 from cartlib.support.rules import Rule
 from cartlib.support.table import Array, Column
 from cartlib.support.targets import IMPURITY_NAMES
@@ -20,15 +21,6 @@ from cartlib.support.trees import Tree
 from cartlib.tree import TIE, Node, vote
 
 SAME_IMPURITY = {"log_loss": "entropy", "friedman_mse": "squared_error"}
-# An attribute by which to know a model that holds trees, and how to get one out of it.
-HOLDERS = {
-    "estimators_features_": "Pass one of its trees: from_sklearn({0}.estimators_[0], "
-    "X.columns[{0}.estimators_features_[0]], {0}.classes_). A regressor has no classes_.",
-    "estimators_": "Pass one of its trees: from_sklearn({0}.estimators_[0], X.columns, "
-    "{0}.classes_). A regressor has no classes_, and boosting has estimators_[0, 0].",
-    "refit": "Pass it after calling fit(X, y), with refit=True.",
-}
-NAMES_OUT = "[:-1].get_feature_names_out()"
 KNOWN_SETTINGS = {
     "categorical_features", "ccp_alpha", "class_weight", "criterion", "max_depth",
     "max_features", "max_leaf_nodes", "min_impurity_decrease", "min_samples_leaf",
@@ -39,40 +31,7 @@ BY_THRESHOLD, BY_SUBSET = 0, 1  # scikit-learn's kinds of split.
 CONVERTED: WeakKeyDictionary[Any, tuple[Any, Tree]] = WeakKeyDictionary()
 
 
-def taken_apart(model: Any) -> tuple[list[Any], Any, str]:
-    """The steps that prepare the rows, the last step, and how to write that step in Python."""
-    steps, path = [], "model"
-    while True:
-        if hasattr(model, "best_estimator_"):
-            model, path = model.best_estimator_, f"{path}.best_estimator_"
-        elif hasattr(model, "steps"):
-            steps += [step for _, step in model.steps[:-1] if not is_passthrough(step)]
-            model, path = model[-1], f"{path}[-1]"
-        else:
-            return steps, model, path
-
-
-def check_is_one_tree(model: Any, path: str) -> None:
-    from sklearn.tree import BaseDecisionTree
-
-    kind = type(model).__name__
-    if not isinstance(model, BaseDecisionTree) and not hasattr(model, "ccp_cost"):
-        advice = next(
-            (words.format(path) for name, words in HOLDERS.items() if hasattr(model, name)),
-            "Pass a fitted DecisionTreeClassifier or DecisionTreeRegressor.",
-        )
-        if "[-1]" in path:
-            advice = advice.replace("X.columns", path.rpartition("[-1]")[0] + NAMES_OUT)
-        raise TypeError(f"This {kind} is not one scikit-learn tree. {advice}")
-    if not hasattr(model, "tree_"):
-        raise ValueError(f"This {kind} is not fitted. Pass it after calling fit(X, y).")
-
-
 def check_is_understood(model: Any) -> None:
-    if model.n_outputs_ > 1:
-        raise ValueError(
-            f"This tree predicts {model.n_outputs_} outputs. Pass one that predicts one."
-        )
     for name, value in model.get_params(deep=False).items():
         if name not in KNOWN_SETTINGS and value is not None:
             raise ValueError(f"cartlib does not know what {name}={value!r} does to a tree.")
@@ -85,19 +44,6 @@ def check_is_understood(model: Any) -> None:
                 "monotonic_cst has changed this tree's predictions, and scikit-learn does not "
                 "keep what its nodes really held. Draw it with sklearn.tree.plot_tree."
             )
-
-
-def named(what: str, given: Any, own: list[Any]) -> tuple[Any, ...]:
-    """The names that were given, in a list or a dict, or else the model's own."""
-    if isinstance(given, Mapping):
-        if unknown := [key for key in given if key not in own]:
-            raise ValueError(f"{what} has {unknown[0]!r}, which is not among {own}.")
-        given = [given.get(name, name) for name in own]
-    names = own if given is None else np.array(given, dtype=object, ndmin=1).tolist()
-    # A tree in a bag may have drawn a feature twice, but two classes never share a name.
-    if len(own) != len(names) or (what == "class_names" and len(set(names)) < len(names)):
-        raise ValueError(f"{what} needs a name for each of {own}; got {names}.")
-    return tuple(names)
 
 
 def class_weights(shares: Array, weight: float) -> list[float]:
@@ -121,7 +67,8 @@ def their_rules(model: Any, columns: tuple[Column, ...]) -> dict[int, Rule]:
         elif kinds[i] == BY_SUBSET and codes:
             bits = theirs._left_cat_bitset[i].tolist()
             left = frozenset(code for code in codes if bits[code // 32] >> code % 32 & 1)
-            rules[i] = Subsets(feature, (left, frozenset(codes) - left), missing_goes=goes)
+            sides = left, frozenset(codes) - left
+            rules[i] = ImportedSubsets(feature, sides, missing_goes=goes)
         else:
             raise ValueError(
                 f"cartlib cannot read the split at scikit-learn's node {i}. It reads "
@@ -159,24 +106,41 @@ def their_tree(model: Any) -> Tree:
 
 def converted(steps: list[Any], last: Any, names: tuple[Any, ...]) -> Tree:
     """The tree, which is converted again only if it or a step before it has changed."""
-    features = [Feature(source) for source in range(len(names))]
+    features = [Feature(source, frozenset({source})) for source in range(len(names))]
     for step in steps:
         features = through(step, features)
     for f, place in own_categories(last).items():
         [features[f]] = encoded(last._categorical_encoder, place, features[f])
-    ours = last.tree_ if isinstance(last.tree_, Tree) else None
-    theirs = None if ours else (last.tree_, getattr(last, "classes_", None))
-    state = ours, pickle.dumps((features, names, theirs))
+    if isinstance(ours := getattr(last, "tree_", last), Tree):
+        if not steps and names == tuple(column.name for column in ours.columns):
+            return ours
+        state = ours.nodes, pickle.dumps((features, names))
+    else:
+        state = (), pickle.dumps((features, names, ours, getattr(last, "classes_", None)))
     if last not in CONVERTED or CONVERTED[last][0] != state:
-        CONVERTED[last] = state, in_original_columns(ours or their_tree(last), features, names)
+        tree = ours if isinstance(ours, Tree) else their_tree(last)
+        CONVERTED[last] = state, in_original_columns(tree, features, names)
     return CONVERTED[last][1]
 
 
-def from_sklearn(model: Any, feature_names: Any = None, class_names: Any = None) -> Tree:
+def own_names(steps: list[Any], last: Any) -> list[Any]:
+    """The columns of the table that the model was fitted on."""
+    for step in *steps, last:
+        if hasattr(step, "n_features_in_"):
+            return list(getattr(step, "feature_names_in_", default_names(step.n_features_in_)))
+    return [column.name for column in getattr(last, "trees", [last])[0].columns]
+
+
+def from_sklearn(
+    model: Any, feature_names: Any = None, class_names: Any = None, *, member: Any = None,
+    missing: bool = True,
+) -> Tree:  # fmt: skip
     """A fitted scikit-learn tree, or a Pipeline or a search that ends in a tree, as a `Tree`.
 
     It asks about the original columns, in their own units. Give the names that an array
-    lacks. `class_names` go in the order of `model.classes_`.
+    lacks. `class_names` go in the order of `model.classes_`. `member=0` is the first tree of a
+    forest or a booster. scikit-learn does not record whether any value was missing: if none
+    was, `missing=False` leaves "or missing" unsaid.
 
     >>> from sklearn.tree import DecisionTreeClassifier
     >>> model = DecisionTreeClassifier().fit([[1.9], [3.0]], [0, 1])
@@ -185,18 +149,21 @@ def from_sklearn(model: Any, feature_names: Any = None, class_names: Any = None)
     (2.45, ['setosa'])
     """
     steps, last, path = taken_apart(model)
-    check_is_one_tree(last, path)
+    one = member_of(last, member, class_names)
+    names = named("feature_names", feature_names, own_names(steps, last))
     try:
-        first = next(step for step in (*steps, last) if hasattr(step, "n_features_in_"))
-        own = list(getattr(first, "feature_names_in_", default_names(first.n_features_in_)))
-        tree = converted(steps, last, named("feature_names", feature_names, own))
+        tree = one.in_its_terms(converted(steps + one.steps, one.model, names))
     except CannotUndo as step:
+        alone = path if member is None else f"from_sklearn({path}, member={member!r})"
         raise ValueError(
             f"This pipeline's {step} cannot be undone, so its tree cannot be read in the "
-            f"original columns. To draw the last step alone: plot_tree({path})."
+            f"original columns. To draw the last step alone: plot_tree({alone})."
         ) from None
-    if class_names is None:
+    if missing and one.takes_missing:
         return tree
-    if tree.classes is None:
-        raise ValueError("This tree predicts a number, so it takes no class_names.")
-    return replace(tree, classes=named("class_names", class_names, list(tree.classes)))
+    filled = {n.rule.feature for n in tree.nodes if getattr(n.rule, "filled", None) is not None}
+    columns = []
+    for n, column in enumerate(tree.columns):  # An imputer or an encoder still takes them.
+        may_lack = missing and (n in filled or column.levels is not None)
+        columns.append(replace(ImportedColumn(**vars(column)), is_complete=not may_lack))
+    return replace(tree, columns=tuple(columns))

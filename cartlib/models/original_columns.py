@@ -2,34 +2,22 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import ROUND_FLOOR, Context
 from typing import Any
 
 import numpy as np
 
-from cartlib.general.categorical import Subsets
-from cartlib.models.preprocessing import CannotUndo, Feature, is_nan
-from cartlib.support.rules import UNKNOWN, Rule, Threshold
-from cartlib.support.table import Array, Column
+from cartlib.models.imported_rules import Imported, ImportedSubsets, ImportedThreshold
+from cartlib.models.preprocessing import CannotUndo, Feature, Scaling, in_float32, is_nan
+from cartlib.support.imported_columns import FLOAT64, ImportedColumn
+from cartlib.support.rules import UNKNOWN, Rule, yes_first
+from cartlib.support.table import Column
 from cartlib.support.trees import Tree
 from cartlib.tree import Node
 
 UNSEEN = object()  # Stands for every category that training did not have.
 MISSING = -1  # Stands for a missing value, among the codes of categories.
-
-
-@dataclass(frozen=True, slots=True)
-class ImportedThreshold(Threshold):
-    """`threshold` is for reading. Rows are sent by `limit`, or in float32 by `stored`."""
-
-    def ask(self, X: Array, rows: Array) -> Array:
-        values = X[rows, self.feature]
-        if self.limit is not None:
-            return np.where(np.isnan(values), UNKNOWN, values > self.limit)
-        with np.errstate(over="ignore"):
-            values = values.astype(np.float32).astype(float)
-        return np.where(np.isnan(values), UNKNOWN, values > self.stored)
 
 
 def last_value(holds: Callable[[float], bool], near: float) -> float:
@@ -45,10 +33,6 @@ def last_value(holds: Callable[[float], bool], near: float) -> float:
 
 def shortest(x: float, is_close: Callable[[float], bool]) -> float:
     return next((short + 0.0 for n in range(-9, 25) if is_close(short := round(x, n))), x)
-
-
-def in_float32(x: float) -> float:
-    return float(np.float32(x))
 
 
 def readable(stored: float, feature: Feature) -> float:
@@ -77,22 +61,34 @@ def side_for(rule: Rule, column: Column, values: list[Any]) -> list[int]:
     return replace(rule, feature=0).answer(X, np.arange(len(X))).tolist()
 
 
-def on_numbers(rule: Rule, feature: Feature) -> Rule:
-    theirs, threshold = rule.stored, rule.sides[0][1]
+def limit_of(rule: Rule, feature: Feature, narrow: frozenset[int] = frozenset()) -> float:
+    """The last value that goes left after the scalers, if the `narrow` columns are float32."""
+    threshold = rule.sides[0][1]
+    read: Callable[[float], float] = in_float32 if rule.is_imported else float
+    middle = feature.origin + feature.unit * threshold
+    return last_value(lambda x: read(feature.of(x, narrow)) <= threshold, middle)
+
+
+def on_numbers(rule: Rule, feature: Feature) -> ImportedThreshold:
+    threshold, margin = rule.sides[0][1], feature.unit * rule.margin
     if feature.is_indicator or threshold == math.inf:
         return ImportedThreshold(0, math.inf, stored=math.inf)
     if not feature.is_scaled:
-        if theirs is None:
-            return rule
-        return ImportedThreshold(0, readable(theirs, feature), stored=theirs)
-    middle, margin = feature.origin + feature.unit * threshold, feature.unit * rule.margin
-    if theirs is None:
-        shown = shortest(middle, lambda x: abs(x - middle) < 1e-9 * margin)
-        limit = last_value(lambda x: feature.of(x) <= threshold, middle)
+        if rule.is_imported:
+            return ImportedThreshold(0, readable(threshold, feature), stored=threshold)
+        return ImportedThreshold(0, threshold, margin=margin, limit=threshold)
+    if rule.is_imported:
+        shown = readable(threshold, feature)
     else:
-        shown = readable(theirs, feature)
-        limit = last_value(lambda x: in_float32(feature.of(x)) <= theirs, middle)
-    return ImportedThreshold(0, shown, margin=margin, stored=threshold, limit=limit)
+        middle = feature.origin + feature.unit * threshold
+        shown = shortest(middle, lambda x: abs(x - middle) < 1e-9 * margin)
+    return ImportedThreshold(0, shown, margin=margin, limit=limit_of(rule, feature))
+
+
+def mirrored(rule: Any) -> Imported:
+    """With its two sides swapped, so that nodes are numbered in the order that is drawn."""
+    missing, unseen = ({0: 1, 1: 0}.get(x, x) for x in (rule.missing_goes, rule.unseen_goes))
+    return replace(rule, sides=rule.sides[::-1], missing_goes=missing, unseen_goes=unseen)
 
 
 def original_column(name: str, uses: list[tuple[Feature, Column]]) -> Column:
@@ -116,22 +112,29 @@ def in_original_columns(tree: Tree, features: list[Feature], names: tuple[Any, .
     for feature, column in zip(features, tree.columns, strict=True):
         uses[feature.source].append((feature, column))
     columns = tuple(map(original_column, map(str, names), uses))
+    limits: list[list] = [[] for _ in names]
 
-    def rewritten(rule: Rule, gone: frozenset[tuple[int, int]]) -> Rule:
+    def rewritten(rule: Rule, gone: frozenset[tuple[int, int]]) -> Imported:
         """`gone` holds each (column, category) that a split above has sent elsewhere."""
         feature, inner = features[rule.feature], tree.columns[rule.feature]
         source, column = feature.source, columns[feature.source]
-        missing = rule.missing_goes
-        if not is_nan(filling := feature.of(math.nan)):
+        missing = getattr(rule, "missing_goes", None)
+        narrow = feature.together - {FLOAT64} if feature.filled_in_float32 else frozenset()
+        if not is_nan(filling := feature.of(math.nan, narrow)):
             [missing] = side_for(rule, inner, [filling])
+        new: ImportedThreshold | ImportedSubsets
         if column.has_order:
             new = on_numbers(rule, feature)
+            groups = [x.together for x in feature.changes if isinstance(x, Scaling)]
+            if groups and new.limit is not None:
+                in_narrow = tuple((group, limit_of(rule, feature, group)) for group in groups)
+                limits[source].append((new.limit, in_narrow))
         else:
             values = [feature.of(x) for x in (*(column.levels or ()), UNSEEN)]
             *goes, unseen = side_for(rule, inner, values)
             here = [(n, side) for n, side in enumerate(goes) if (source, n) not in gone]
             sides = [frozenset(n for n, s in here if s == i) for i in range(len(rule.sides))]
-            new = Subsets(source, tuple(sides), unseen_goes=None if unseen < 0 else unseen)
+            new = ImportedSubsets(0, tuple(sides), unseen_goes=None if unseen < 0 else unseen)
             expected = feature.filled is not None or any(map(is_nan, feature.categories or ()))
             missing = UNKNOWN if missing is None else missing
             if missing == unseen and not expected:
@@ -147,13 +150,17 @@ def in_original_columns(tree: Tree, features: list[Feature], names: tuple[Any, .
     to_visit: list[tuple[Node, frozenset]] = [(root, frozenset())]
     while to_visit:
         node, gone = to_visit.pop()
-        if node.rule is None:
+        if node.is_leaf:
             continue
-        node.rule = rule = rewritten(node.rule, gone)
-        node.children = tuple(map(replace, node.children))
+        rule, node.children = rewritten(node.rule, gone), tuple(map(replace, node.children))
+        is_theirs = node.rule.is_imported and isinstance(rule, ImportedSubsets)
+        if is_theirs and yes_first(columns[rule.feature], [*rule.sides]) == [1, 0]:
+            rule, node.children = mirrored(rule), node.children[::-1]
+        node.rule = rule
         sent = {MISSING: rule.missing_goes} if rule.missing_goes not in (None, UNKNOWN) else {}
         if not columns[rule.feature].has_order:
             sent |= {code: n for n, side in enumerate(rule.sides) for code in side}
         for n, child in enumerate(node.children):
             to_visit.append((child, gone | {(rule.feature, x) for x in sent if sent[x] != n}))
-    return Tree(root, columns, tree.classes, tree.criterion, tree.target, tree.weighted)
+    imported = (ImportedColumn(**vars(c), limits=(*limits[n],)) for n, c in enumerate(columns))
+    return replace(tree, root=root, columns=tuple(imported))

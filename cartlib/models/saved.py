@@ -9,7 +9,8 @@ from typing import Any
 
 from cartlib.general.categorical import Subsets
 from cartlib.general.missing import Surrogate
-from cartlib.models.imported import ImportedThreshold
+from cartlib.models.imported_rules import ImportedSubsets, ImportedThreshold
+from cartlib.support.imported_columns import ImportedColumn
 from cartlib.support.rules import Rule, Threshold
 from cartlib.support.table import Column
 from cartlib.support.trees import Tree
@@ -18,6 +19,7 @@ from cartlib.tree import Node
 # Format 1 had no `weighted`, and no rules from scikit-learn.
 # Format 2 had no pipelines and no ensembles.
 FORMAT = 3
+IMPORTED_FIELDS = "missing_goes", "stored", "limit", "unseen_goes", "filled"
 
 
 def check_format(state: dict[str, Any]) -> None:
@@ -32,33 +34,28 @@ def to_state(tree: Tree) -> dict[str, Any]:
     """The tree as lists, numbers and text, with its nodes listed parents first."""
     return {
         "format": FORMAT,
-        "columns": [(c.name, c.levels, c.ordered, c.verbatim) for c in tree.columns],
+        "columns": [tuple(plain_fields(column).values()) for column in tree.columns],
         "classes": tree.classes,
         "criterion": tree.criterion,
         "target": tree.target,
         "weighted": tree.weighted,
+        "meaning": tree.meaning,
         "nodes": [
-            (n.value, n.n_rows, n.weight, n.impurity, n.rule and rule_state(n.rule, tree))
+            (n.value, n.n_rows, n.weight, n.impurity, None if n.is_leaf else rule_state(n.rule))
             for n in tree.nodes
         ],
     }
 
 
-def rule_state(rule: Rule, tree: Tree) -> dict[str, Any]:
-    state: dict[str, Any] = {"feature": rule.feature}
-    if tree.columns[rule.feature].has_order:
-        state.update(threshold=rule.sides[0][1], margin=rule.margin)
-    else:
-        state.update(sides=[sorted(side) for side in rule.sides])
-    for field in fields(Rule):  # The optional fields, such as those for scikit-learn's rules.
-        if field.default is None and getattr(rule, field.name) is not None:
-            state[field.name] = getattr(rule, field.name)
-    if rule.surrogates:
-        state["surrogates"] = [
-            (rule_state(s.rule, tree), s.flipped, s.agreement, s.out_of)
-            for s in rule.surrogates
-        ]
-    return state
+def plain_fields(thing: Any) -> dict[str, Any]:
+    return {field.name: getattr(thing, field.name) for field in fields(thing)}
+
+
+def rule_state(rule: Rule) -> dict[str, Any]:
+    state = plain_fields(rule)
+    if isinstance(rule, Subsets):
+        state["sides"] = [sorted(side) for side in rule.sides]
+    return state | {"surrogates": [(rule_state(s), *rest) for s, *rest in rule.surrogates]}
 
 
 def from_state(state: dict[str, Any]) -> Tree:
@@ -70,20 +67,33 @@ def from_state(state: dict[str, Any]) -> Tree:
         rule = rule_from(saved_rule) if saved_rule else None
         children = tuple(built.pop() for _ in rule.sides) if rule else ()
         built.append(Node(value, n_rows, weight, impurity, rule, children))
-    columns = tuple(Column(*column) for column in state["columns"])
+    columns = tuple((ImportedColumn if len(c) > 4 else Column)(*c) for c in state["columns"])
     # In format 1, weights show only as a node whose weight is not its number of rows.
     weighted = state.get("weighted", any(n != weight for _, n, weight, *_ in state["nodes"]))
     names = state["classes"], state["criterion"], state["target"]
-    return Tree(built.pop(), columns, *names, weighted)
+    return Tree(built.pop(), columns, *names, weighted, state.get("meaning"))
 
 
 def rule_from(state: dict[str, Any]) -> Rule:
     surrogates = [Surrogate(rule_from(s), *rest) for s, *rest in state.get("surrogates", ())]
     state = state | {"surrogates": tuple(surrogates)}
+    is_imported = not state.keys().isdisjoint(IMPORTED_FIELDS)
     if "sides" in state:
         state["sides"] = tuple(map(frozenset, state["sides"]))
-        return Subsets(**state)
-    return ImportedThreshold(**state) if "stored" in state else Threshold(**state)
+        return ImportedSubsets(**state) if is_imported else Subsets(**state)
+    if is_imported and "stored" not in state:  # Our own threshold, after an imputer.
+        state["limit"] = state["threshold"]
+    return ImportedThreshold(**state) if is_imported else Threshold(**state)
+
+
+def restore_rule(rule: Rule, state: list) -> None:
+    """Up to format 3, a rule that was pickled without its Tree was a list of its fields."""
+    last = "sides" if isinstance(rule, Subsets) else "threshold"
+    names = "feature", "surrogates", "margin", *IMPORTED_FIELDS, last
+    known = {name: x for name, x in zip(names, state, strict=True) if x is not None}
+    new = rule_from(known | {"surrogates": ()})
+    object.__setattr__(rule, "__class__", type(new))
+    type(new).__init__(rule, **plain_fields(new) | {"surrogates": known["surrogates"]})
 
 
 def recipe(tree: Tree) -> Any:
@@ -92,3 +102,6 @@ def recipe(tree: Tree) -> Any:
 
 
 copyreg.pickle(Tree, recipe)
+for kind in Threshold, Subsets, ImportedThreshold, ImportedSubsets:
+    copyreg.pickle(kind, lambda rule: (rule_from, (rule_state(rule),)))
+    kind.__setstate__ = restore_rule  # type: ignore[attr-defined]

@@ -14,7 +14,13 @@ from cartlib.pictures.shapes import Box, Dots, Text
 from cartlib.support.language import say
 from cartlib.support.wording import format_count
 from cartlib.tree import Node, vote
-from cartlib.words.nodes import average, impurity_name, impurity_words, prediction_words
+from cartlib.words.nodes import (
+    average,
+    impurity_name,
+    impurity_words,
+    prediction_words,
+    quantity,
+)
 from cartlib.words.questions import question_parts, rule_of, with_question_mark
 
 LINE = 1.22  # The height of a line of text, as a share of its size.
@@ -234,9 +240,9 @@ def leaf_card(scene: Scene, node: Node, style: Style) -> Picture:
     title = words(
         wrapped(scene.prediction(node), width, style.large, bold), style.large, bold=bold
     )
-    if names_a_class and (style.detail or title.width < 2 * style.large):
-        title = with_marker(scene, vote(node.value), title, style.large)
     is_short = all(len(str(label)) <= 5 for label in scene.tree.classes or ())
+    if names_a_class and (style.detail or is_short):
+        title = with_marker(scene, vote(node.value), title, style.large)
     if style.detail == 2 and style.wide and names_a_class and is_short:
         # A class called "yes" could be taken for an answer.
         title = beside(words([say("predict")], style.large), title, gap=5)
@@ -287,9 +293,10 @@ def answer_label(scene: Scene, node: Node, answer: str, style: Style) -> Picture
 def legend_picture(scene: Scene, width: float, size: float) -> Picture:
     """What the colours mean, in lines no wider than `width`."""
     tree = scene.tree
-    name = tree.target or (average(tree) if tree.classes is None else say("class"))
+    name = quantity(tree) if tree.classes is None else tree.target or say("class")
     heading = say("{name}: {value}", name=name, value="").strip()
-    keys = [words([shortened(heading, width / 2, size)], size, MUTED)]
+    room = width if tree.meaning else width / 2
+    keys = [words([shortened(heading, room, size)], size, MUTED)]
     if tree.classes is None:
         keys.append(colour_scale(scene, size))
     for position, label in enumerate(tree.classes or ()):

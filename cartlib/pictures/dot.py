@@ -18,7 +18,7 @@ from cartlib.pictures.palette import ACCENT, FAINT, GREY, INK, MUTED, PAPER, tin
 from cartlib.pictures.scene import BLANK, Scene
 from cartlib.support.language import say, speaking
 from cartlib.tree import Node
-from cartlib.words.nodes import average
+from cartlib.words.nodes import quantity
 
 INSTALL = (
     "The Graphviz program, dot, cannot run in a browser. "
@@ -69,7 +69,7 @@ def source_of(scene: Scene) -> Source:
     most_nodes = USUAL_NODES if scene.max_depth == math.inf else MOST_NODES
     lines, opened, queue = [], {}, [(scene.top, 0)]
     for number, (node, depth) in enumerate(queue):  # Breadth first: the queue grows.
-        if node.rule and depth < scene.max_depth and len(queue) < most_nodes:
+        if node.rule and node.children and depth < scene.max_depth and len(queue) < most_nodes:
             opened[node] = gathered_branches(scene, node, MOST_BRANCHES)
         lines.append(f"{number} [{node_attributes(scene, node, node in opened)}]")
         for child, answer in opened.get(node, ()):
@@ -166,7 +166,7 @@ def edge_attributes(scene: Scene, child: Node, answer: str) -> str:
 def legend_label(scene: Scene) -> str:
     tree = scene.tree
     if tree.classes is None:
-        scale = say("{target}: darker is larger", target=literal(tree.target or average(tree)))
+        scale = say("{target}: darker is larger", target=literal(quantity(tree), 400))
         return f"<br/>{scale}"
     keys = [with_glyph(scene, k, str(label)) for k, label in enumerate(tree.classes[:30])]
     if len(keys) < len(tree.classes):

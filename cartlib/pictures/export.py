@@ -9,7 +9,7 @@ from zlib import crc32
 
 from matplotlib.axes import Axes
 
-from cartlib.models.any_model import tree_of
+from cartlib.models.any_model import ensemble_of, tree_of
 from cartlib.pictures import dot
 from cartlib.pictures.options import Options, check_options
 from cartlib.pictures.paint_matplotlib import notebook_png, paint, pdf_bytes, png_bytes
@@ -29,6 +29,8 @@ SHARP_PIXELS = 1920  # The width of a projector.
 
 def plot_tree(model: Any, ax: Axes | None = None, **options: Unpack[Options]) -> Axes:
     """Draw a tree. If it is too large, subtrees are folded into stubs: text stays legible.
+
+    One of our ensembles shows its first three trees, and with `highlight=` how they all vote.
 
     - `max_depth=3` shows three splits on each path, however large that makes the picture.
     - `node=7` shows the subtree under node 7, which is `tree.nodes[7]`.
@@ -51,7 +53,7 @@ def plot_tree(model: Any, ax: Axes | None = None, **options: Unpack[Options]) ->
     >>> ax = plot_tree(CARTClassifier().fit(X, y), Figure().subplots(), highlight=X.iloc[2])
     """
     check_options(options)
-    tree = tree_of(model)
+    tree = ensemble_of(model) or tree_of(model)
 
     def fitted(room: Size) -> Picture:
         width, height = (max(length, SMALLEST_SHEET) for length in room)
@@ -147,7 +149,7 @@ def save_growth(
         return tree_picture(tree, page=FILE_PAGE, shown=set(asked), **options)
 
     drawn = {shape.link for shape in step(list(tree.nodes)).shapes if isinstance(shape, Box)}
-    questions = [n for k, n in enumerate(tree.nodes) if n.rule and f"node-{k}" in drawn]
+    questions = [n for k, n in enumerate(tree.nodes) if n.children and f"node-{k}" in drawn]
     digits = max(2, len(str(len(questions))))
     names = [path.with_stem(f"{path.stem}-{n:0{digits}}") for n in range(len(questions) + 1)]
     earlier = {file for file in path.parent.iterdir() if is_own_frame(file, path, kind)}

@@ -59,7 +59,7 @@ class Plan:
             if is_optional and -minus_cost < least_cost:
                 break
             node, depth = self.entries[slot].node, self.entries[slot].depth
-            if node.rule is None or depth >= self.scene.max_depth:
+            if node.is_leaf or node.rule is None or depth >= self.scene.max_depth:
                 continue
             n_branches = len(node.children)
             if not self.open(slot, n_branches):

@@ -55,9 +55,9 @@ def is_several(given: Any) -> bool:
     return isinstance(given, Collection) and not isinstance(given, str)
 
 
-def for_each_class(option: str, given: Any, tree: Tree, usual: Sequence[Any]) -> list[Any]:
+def for_each_class(option: str, given: Any, classes: tuple, usual: Sequence[Any]) -> list[Any]:
     """A value for each class, from a list of them all or a dict of some."""
-    labels = [str(label) for label in tree.classes or ()]
+    labels = [str(label) for label in classes]
     if isinstance(given, Mapping):
         given = {str(label): value for label, value in given.items()}
         if given.keys() <= set(labels):
@@ -76,7 +76,7 @@ def with_class_names(tree: Tree, names: Any) -> Tree:
     if tree.classes is None:
         raise ValueError("This tree predicts a number, so it takes no class_names.")
     return replace(
-        tree, classes=tuple(for_each_class("class_names", names, tree, tree.classes))
+        tree, classes=tuple(for_each_class("class_names", names, tree.classes, tree.classes))
     )
 
 
@@ -89,7 +89,7 @@ def chosen_colours(tree: Tree, colors: Any) -> list[str]:
         return greys(len(usual))
     chosen = list(colors) if is_several(colors) else [colors]
     if tree.classes is not None:
-        chosen = for_each_class("colors, unless it is 'grey',", colors, tree, usual)
+        chosen = for_each_class("colors, unless it is 'grey',", colors, tree.classes, usual)
     elif len(chosen) != 1 or isinstance(colors, Mapping):
         raise ValueError("This tree predicts a number, so colors must be one colour.")
     for colour in chosen:

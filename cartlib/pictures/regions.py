@@ -11,8 +11,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from cartlib.models.any_model import tree_of
-from cartlib.models.ensembles import Ensemble
+from cartlib.models.any_model import ensemble_of, tree_of
 from cartlib.pictures import palette
 from cartlib.pictures.chart import Chart, Range, Ticks, padded
 from cartlib.pictures.options import Looks, check_options
@@ -30,6 +29,7 @@ from cartlib.support.targets import class_codes, target_name
 from cartlib.support.trees import Tree
 from cartlib.support.wording import counted, format_number
 from cartlib.tree import Node, vote
+from cartlib.words.nodes import quantity
 
 Rectangle = dict[int, Range]  # For each feature shown, a (low, high] range.
 MOST_DOTS = 1500  # More would hide the rectangles and slow a slider down.
@@ -43,13 +43,17 @@ def shown_features(tree: Tree) -> list[int]:
     kept = [feature for feature, column in enumerate(tree.columns) if column.levels != ()]
     if len(kept) <= 2:  # A column with no levels at all is one that a pipeline drops.
         return kept
-    asked = sorted({node.rule.feature for node in tree.nodes if node.rule})
+    asked = sorted({node.rule.feature for node in tree.nodes if node.children})
     if len(asked) > 2:
         raise ValueError(
             f"Regions show two features, but this tree splits on "
             f"{[tree.columns[feature].name for feature in asked]}. Fit it on two of them."
         )
     return asked or kept[:1]
+
+
+def target_words(tree: Tree) -> str:
+    return quantity(tree) if tree.meaning else tree.target or "y"
 
 
 def turning_points(rule: Rule, column: Column) -> list[float]:
@@ -95,7 +99,7 @@ def rectangles(tree: Tree, window: Rectangle) -> Iterator[tuple[Node, Rectangle]
     to_visit = [(tree.root, window)]
     while to_visit:
         node, whole = to_visit.pop()
-        if node.rule is None:
+        if node.is_leaf:
             yield node, whole
             continue
         feature = node.rule.feature
@@ -171,7 +175,7 @@ def draw_regions(
     features = shown_features(tree)
     across = tree.columns[features[0]]
     # With one feature, the target takes the second axis.
-    up = Column(tree.target or "y", tree.classes), y
+    up = Column(target_words(tree), tree.classes), y
     if len(features) == 2:
         up = tree.columns[features[1]], X[:, features[1]]
     x_range, x_ticks, xs = axis_of(across, X[:, features[0]], seed=0)
@@ -238,7 +242,7 @@ def draw_rows(
         chart.notes.append(counted(len(rows), "point"))
         for value in (y.min(), y.max()) if chart.legend_rows else ():
             swatch = Box(-5, -5, 10, 10, fill=palette.value_colour(value, *scale), stroke=INK)
-            chart.key(f"{tree.target or 'y'} {format_number(float(value))}", swatch)
+            chart.key(f"{target_words(tree)} {format_number(float(value))}", swatch)
     for code, label in enumerate(tree.classes or ()):
         alike = rows[y[rows] == code]
         look: dict[str, Any] = {"marker": palette.class_marker(code), "size": size}
@@ -249,17 +253,18 @@ def draw_rows(
 
 def regions_of(model: Any, X: Any, y: Any) -> Callable[..., Chart]:
     """`draw_regions` for this model as it is now: refitting it later changes no picture."""
+    ours = ensemble_of(model)
     is_sklearns = type(model).__module__.startswith("sklearn.ensemble")
-    if not isinstance(model, Ensemble) and not is_sklearns:
+    if not ours and not is_sklearns:
         tree = tree_of(model)
         return partial(draw_regions, tree, *encode_held_out(X, y, tree.columns, tree.classes))
-    model = copy(model)
-    if is_sklearns:
+    model = copy(ours or model)
+    if ours:
+        columns, classes = ours.trees[0].columns, ours.classes
+    else:
         model.predict(X[:1])  # Its own error says so if it is unfitted, or has other columns.
         columns = describe_columns(as_2d(X))
         classes = by_name(model.classes_) if hasattr(model, "classes_") else None
-    else:
-        columns, classes = model.trees[0].columns, model.trees[0].classes
     if len(columns) > 2:
         raise ValueError(
             f"Regions show two features, not {len(columns)}. Fit it on two of them."

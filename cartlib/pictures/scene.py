@@ -105,7 +105,8 @@ class Scene:
 
     def is_waiting(self, node: Node) -> bool:
         """Whether a growing tree has yet to split this node, which is a leaf until then."""
-        return self.shown is not None and node.rule is not None and node not in self.shown
+        is_split = bool(node.rule and node.children)
+        return self.shown is not None and is_split and node not in self.shown
 
     def mark_inside(self, stub: Node) -> Node | None:
         """The lit leaf, or the first marked node, that is folded away in an unmarked stub."""

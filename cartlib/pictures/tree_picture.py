@@ -6,16 +6,20 @@ from dataclasses import replace
 from numbers import Real
 from typing import Any
 
+from cartlib.models.any_model import ensemble_of
 from cartlib.pictures import cards
 from cartlib.pictures.cards import BRIEF, FULL, TINY, Style
 from cartlib.pictures.folding import Plan
+from cartlib.pictures.fonts import wrapped
 from cartlib.pictures.layout import Place, Slot, places
 from cartlib.pictures.palette import ACCENT
-from cartlib.pictures.picture import Picture, centred
+from cartlib.pictures.picture import Picture, beside, centred
 from cartlib.pictures.scene import Scene
 from cartlib.pictures.shapes import SMALLEST_TEXT, Line, Point, Shape, Size
+from cartlib.pictures.side_by_side import first_scenes
 from cartlib.support.language import speaking
 from cartlib.tree import Node
+from cartlib.words.votes import FIRST_FEW
 
 PAGE = (660.0, 640.0)  # What a notebook shows without shrinking it.
 POSTER = (5000.0, 3000.0)
@@ -23,6 +27,8 @@ SLIDE = (960.0, 540.0)  # 13.33 by 7.5 inches.
 SMALLEST_SHEET = 120
 MARGIN = 7
 LEGEND_GAP = 9
+TREE_GAP = 16
+NARROWEST_TREE = 200
 ENOUGH_CARDS = 21  # A folded tree keeps its row counts if it can still show this many.
 
 
@@ -30,48 +36,82 @@ def tree_picture(
     model: Any, *, size: Size | str | None = None, page: Size = PAGE, brief: bool = False,
     language: str | None = None, **options: Any,
 ) -> Picture:  # fmt: skip
-    """The picture of a tree. `plot_tree` describes the options that callers see.
+    """The picture of a tree or an ensemble. `plot_tree` describes the options that callers see.
 
     With no `size` it is as large as it needs to be, up to `page`. For the course: `brief`
     cards give no impurity; `marked` nodes are outlined; `shown` holds the nodes split so far,
     and the others are drawn as leaves; `shades` is the (low, high) of the colour scale.
     """
     with speaking(language):
-        return on_sheet(Scene(model, **options), size, page, brief)
+        if (ensemble := ensemble_of(model)) is None:
+            return on_sheet([Scene(model, **options)], [], "", size, page, brief)
+        n = min(FIRST_FEW, max(1, int((sheet_size(size) or page)[0] // NARROWEST_TREE)))
+        return on_sheet(*first_scenes(ensemble, n, options), size, page, brief)
 
 
-def on_sheet(scene: Scene, size: Size | str | None, page: Size, brief: bool) -> Picture:
+def on_sheet(
+    scenes: list[Scene], titles: list[str], caption: str, size: Size | str | None, page: Size,
+    brief: bool,
+) -> Picture:  # fmt: skip
+    """The trees side by side at one zoom, under any titles, and over the legend and caption."""
     sheet = sheet_size(size)
     limit = sheet or page
     # A slide is read from further away than a page.
-    least_zoom = (12 if size == "slide" else SMALLEST_TEXT) / cards.SMALL
+    least_text = (14 if titles else 12) if size == "slide" else SMALLEST_TEXT
+    least_zoom = least_text / cards.SMALL
     margin = 24 if size == "slide" else MARGIN
     width, height = limit[0] - 2 * margin, limit[1] - 2 * margin
 
-    key = None
-    if "legend" not in scene.hide:
-        text_size = 16 if size == "slide" else 11 if width > 420 else 10
-        key = cards.legend_picture(scene, min(width, SLIDE[0]), text_size)
-        if key.width <= width and key.height <= height / 4:
-            height -= key.height + LEGEND_GAP
-        else:
-            key = None
-    plan = best_plan(scene, (width / least_zoom, height / least_zoom), brief)
-    if not plan.is_whole and not sheet and scene.max_depth < math.inf:
-        # The caller asked for this depth, so the page gives way.
-        plan = Plan(scene, BRIEF if brief else FULL, POSTER).unfold(give_up_early=False)
-        width, height = (least_zoom * length for length in plan.size())
-    most_zoom = max(1.15, min(width, height) / 260) if sheet else 1.1
-    zoom = min(most_zoom, width / plan.size()[0], height / plan.size()[1])
-    picture = draw_plan(plan, (width / zoom, height / zoom), 22 if sheet else 8).zoomed(zoom)
-    description = picture.description
-    if key and sheet:
-        picture = replace(picture, height=height)
-    if key:
-        picture = centred(picture, key, gap=LEGEND_GAP)
+    text_size, footer = 16 if size == "slide" else 11 if width > 420 else 10, []
+    if "legend" not in scenes[0].hide:
+        key = cards.legend_picture(scenes[0], min(width, SLIDE[0]), text_size)
+        footer += [key] if key.width <= width and key.height <= height / 4 else []
+    large = 1.15 * text_size
+    if caption:
+        footer.append(cards.words(wrapped(caption, width, large, most=4), large))
+    height -= sum(part.height + LEGEND_GAP for part in footer)
+    width = (width + TREE_GAP) / len(scenes) - TREE_GAP
+    heads = [cards.words(wrapped(t, width, large, True), large, bold=True) for t in titles]
+    head_room = max((head.height + LEGEND_GAP for head in heads), default=0)
+    trees = drawn_alike(scenes, (width, height - head_room), least_zoom, bool(sheet), brief)
+    if heads:
+        trees = [
+            centred(head, tree, gap=head_room - head.height).described(f"{title}\n{tree.alt}")
+            for title, head, tree in zip(titles, heads, trees, strict=True)
+        ]
+    spare = (len(trees) * width - sum(tree.width for tree in trees)) / len(trees)
+    picture = beside(*trees, gap=TREE_GAP + (spare if sheet else min(max(spare, 0), TREE_GAP)))
+    description = f"{picture.description}\n{caption}".strip()
+    if footer:
+        picture = replace(picture, height=height) if sheet else picture
+        picture = centred(picture, *footer, gap=LEGEND_GAP)
     sheet = sheet or (picture.width + 2 * margin, picture.height + 2 * margin)
     shapes = picture.at((sheet[0] - picture.width) / 2, margin)
     return Picture(*sheet, tuple(shapes), description)
+
+
+def drawn_alike(
+    scenes: list[Scene], room: Size, least_zoom: float, is_fixed: bool, brief: bool
+) -> list[Picture]:
+    """Each tree in this much room, in a style and at a zoom that suit them all."""
+    width, height = room
+    most = width / least_zoom, height / least_zoom
+    plans = [best_plan(scene, most, brief) for scene in scenes]
+    style = min((plan.style for plan in plans), key=lambda style: style.detail)
+    for n, plan in enumerate(plans):
+        if plan.style.detail > style.detail:
+            plans[n] = Plan(plan.scene, style, most).unfold(give_up_early=False)
+    is_folded = not all(plan.is_whole for plan in plans)
+    if is_folded and not is_fixed and scenes[0].max_depth < math.inf:
+        # The caller asked for this depth, so the page gives way.
+        style = BRIEF if brief else FULL
+        plans = [Plan(scene, style, POSTER).unfold(give_up_early=False) for scene in scenes]
+        width, height = (least_zoom * max(x) for x in zip(*map(Plan.size, plans), strict=True))
+    largest = max(1.15, least_zoom, min(width * len(plans), height) / 260)
+    most_zoom = largest if is_fixed else 1.1
+    zoom = min(most_zoom, *(min(width / x, height / y) for x, y in map(Plan.size, plans)))
+    room, drop = (width / zoom, height / zoom), 22 if is_fixed else 8
+    return [draw_plan(plan, room, drop).zoomed(zoom) for plan in plans]
 
 
 def sheet_size(size: Any) -> Size | None:

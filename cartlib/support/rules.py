@@ -1,35 +1,36 @@
 """Rules: splits that can send many rows at once, missing values included."""
 
 import math
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from decimal import Context, Decimal
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from cartlib.support.table import Array
+from cartlib.support.table import Array, Column
 
 UNKNOWN = -1  # What a rule answers for a row that lacks the value it asks about.
+YES_AND_NO = {"yes": "no", "y": "n", "true": "false", "t": "f", "是": "否", "有": "无"}
 ON_PAPER = Context(prec=40)  # Decimal arithmetic with digits to spare.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Rule:
     """What every kind of split has. Each kind supplies its own `sides` and `ask`."""
 
     feature: int
     _: KW_ONLY
-    surrogates: tuple = ()  # To try in turn, for a row that the split itself cannot send.
-    margin: float = 0.0  # How far a threshold can be rounded before a training row moves.
-    missing_goes: int | None = None  # scikit-learn's child for a missing value, or UNKNOWN.
-    stored: float | None = None  # The threshold that scikit-learn really compares with.
-    limit: float | None = None  # After a scaler: the last original value that goes left.
-    unseen_goes: int | None = None  # The child that a pipeline gives a new category.
-    filled: Any = None  # What a pipeline puts in place of a missing value.
+    # To try in turn, for a row that the split itself cannot send.
+    surrogates: tuple = field(default=(), repr=False)
+    # How far a threshold can be rounded before a training row moves.
+    margin: float = field(default=0.0, repr=False)
+
+    is_imported: ClassVar[bool] = False  # See models/imported_rules.py.
 
     @property
-    def is_imported(self) -> bool:
-        return (self.stored, self.missing_goes, self.unseen_goes) != (None, None, None)
+    def is_strict(self) -> bool:
+        """Whether the threshold itself goes right, as it can in scikit-learn's float32."""
+        return False
 
     @property
     def sides(self) -> tuple[Any, ...]:
@@ -41,13 +42,8 @@ class Rule:
         raise NotImplementedError
 
     def answer(self, X: Array, rows: Array) -> Array:
-        """The same, with scikit-learn's choices for missing values and new categories."""
-        answers = self.ask(X, rows)
-        if self.unseen_goes is not None:
-            answers[answers == UNKNOWN] = self.unseen_goes
-        if self.missing_goes is not None:
-            answers[np.isnan(X[rows, self.feature])] = self.missing_goes
-        return answers
+        """The same, with an imported rule's choices for missing values and new categories."""
+        return self.ask(X, rows)
 
     def route(self, X: Array, rows: Array) -> Array:
         """The same, after the surrogates have answered for the rows that were stuck."""
@@ -58,7 +54,7 @@ class Rule:
         return answers
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Threshold(Rule):
     """Is this feature at most the threshold? Yes goes left, to child 0."""
 
@@ -71,6 +67,13 @@ class Threshold(Rule):
     @property
     def sides(self) -> tuple[Any, ...]:
         return (-math.inf, self.threshold), (self.threshold, math.inf)
+
+
+def yes_first(column: Column, sides: list) -> list[int]:
+    """The order in which to show these sets of categories."""
+    names = [str(level).strip().lower() for level in column.levels or ()]
+    yes = {n for n, name in enumerate(names) if YES_AND_NO.get(name) in names}
+    return sorted(range(len(sides)), key=lambda n: yes.isdisjoint(sides[n]))
 
 
 def quick_midpoint(low: float, high: float) -> float:

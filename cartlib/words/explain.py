@@ -1,6 +1,7 @@
 """One row's way down a tree, in words."""
 
 import math
+import operator
 from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
@@ -8,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from cartlib.general.missing import Surrogate, stand_in
-from cartlib.models.any_model import tree_of
+from cartlib.models.any_model import ensemble_of, tree_of
+from cartlib.models.ensembles import Ensemble
 from cartlib.support.checks import as_pandas, is_missing
 from cartlib.support.features import default_names, encode
+from cartlib.support.imported_columns import as_scalers_round
 from cartlib.support.language import say, sentences, speaking
 from cartlib.support.rules import UNKNOWN, Rule
 from cartlib.support.table import Array
@@ -18,29 +21,39 @@ from cartlib.support.trees import Tree, descend
 from cartlib.support.wording import exactly, format_number, format_threshold, printable
 from cartlib.tree import Node
 from cartlib.words import if_then, nodes, questions
+from cartlib.words.votes import tally
 
 ONLY_ROW = np.array([0])
+COMPARISONS = (
+    ("{fact}, which is at most {threshold}", "{fact}, which is above {threshold}"),
+    ("{fact}, which is below {threshold}", "{fact}, which is at least {threshold}"),
+)
 
 
 def one_row(tree: Tree, row: Any, argument: str) -> tuple[list[Any], Array]:
     """A list, a dict, a Series or a table of one row: its values in order, and encoded."""
-    names = [column.name for column in tree.columns]
+    names, is_dict = [column.name for column in tree.columns], isinstance(row, Mapping)
     row = row.toarray() if hasattr(row, "toarray") else as_pandas(row)
-    if np.ndim(row) == 2 and len(row) == 1:
-        row = row.astype(object).iloc[0] if hasattr(row, "iloc") else row[0]
+    if np.ndim(row) == 2 and len(row) == 1:  # Each cell keeps its own dtype.
+        row = {name: x.iloc[0] for name, x in row.items()} if hasattr(row, "iloc") else row[0]
     if hasattr(row, "keys"):
-        named = {str(name): value for name, value in row.items()}
-        absent = [name for name in names if name not in named]
-        if absent and (isinstance(row, Mapping) or names != default_names(len(names))):
+        named = {str(name): row[name] for name in row.keys()}  # noqa: SIM118
+        absent = [c.name for c in tree.columns if c.name not in named and c.levels != ()]
+        if absent and (is_dict or names != default_names(len(names))):
             raise ValueError(f"{argument} has no {absent[0]!r}. Give None if it is missing.")
-        row = list(named.values()) if absent else [named[name] for name in names]
+        row = list(named.values()) if absent else [named.get(name) for name in names]
     if np.ndim(row) != 1 or len(row) != len(names):
         raise ValueError(f"{argument} must be one row, with a value for each of {names}.")
-    return list(row), encode([list(row)], tree.columns)
+    values, dtypes = list(row), [getattr(x, "dtype", None) for x in row]
+    return values, as_scalers_round(encode([values], tree.columns), dtypes, tree.columns)
 
 
 def visited(tree: Tree, row: Array) -> list[Node]:
     return [node for node, _ in descend(tree.root, row)]
+
+
+def leaves_reached(ensemble: Ensemble, row: Any, argument: str) -> list[Node]:
+    return [visited(tree, one_row(tree, row, argument)[1])[-1] for tree in ensemble.trees]
 
 
 def surrogate_used(rule: Rule, row: Array) -> Surrogate | None:
@@ -53,7 +66,7 @@ def detour(tree: Tree, node: Node, row: Array) -> str:
     if surrogate := surrogate_used(rule, row):
         asked = surrogate.rule
         column, side = tree.columns[asked.feature], asked.sides[asked.route(row, ONLY_ROW)[0]]
-        allowed = if_then.narrowed(column, side, asked.margin)
+        allowed = if_then.narrowed(column, side, asked.margin, None, asked.is_strict)
         # Of categories, only the row's own: a side may hold hundreds.
         allowed = {int(row[0, asked.feature])} if column.levels else allowed
         answer = if_then.condition_words(column, allowed)
@@ -75,11 +88,13 @@ def fact(tree: Tree, rule: Rule, values: list[Any], row: Array) -> str:
     column, x = tree.columns[rule.feature], row[0, rule.feature]
     value = values[rule.feature]
     if is_missing(value):
-        if rule.filled is None or not np.isnan(x):
+        if (filled := getattr(rule, "filled", None)) is None or not np.isnan(x):
             return say("{feature} is missing", feature=column.name)
-        filled = format_number(rule.filled, 6) if column.levels is None else rule.filled
+        filled = format_number(filled, 6) if column.levels is None else filled
         words = "{feature} is missing, and was filled in with {value}"
         return say(words, feature=column.name, value=nodes.quoted(filled))
+    if column.levels is None:
+        x = float(str(value)) if isinstance(value, np.float32) else x  # As it was typed.
     value = short_value(x, rule) if column.levels is None else nodes.quoted(value)
     stated = say("{feature} is {value}", feature=column.name, value=value)
     child = rule.ask(row, ONLY_ROW)[0]
@@ -91,17 +106,16 @@ def fact(tree: Tree, rule: Rule, values: list[Any], row: Array) -> str:
         limit = str(column.levels[math.floor(threshold)])
     else:
         limit = format_threshold(threshold, rule.margin)
-        if (x > float(limit)) != child:  # The rounded threshold would tell a lie.
-            limit = exactly(threshold if rule.stored is None else rule.stored)
-            if rule.limit is not None:
-                limit = exactly(rule.limit)
-                stated = say("{fact} (on the threshold, but for rounding)", fact=stated)
-            elif rule.stored is not None:
-                rounded = exactly(float(np.float32(x)))
-                stated = say("{fact} ({x} in scikit-learn's float32)", fact=stated, x=rounded)
-    if child == 0:
-        return say("{fact}, which is at most {threshold}", fact=stated, threshold=limit)
-    return say("{fact}, which is above {threshold}", fact=stated, threshold=limit)
+        goes_right = operator.ge if rule.is_strict else operator.gt
+        if goes_right(x, float(limit)) != child:  # The rounded threshold would tell a lie.
+            limit = exactly(threshold)
+        if goes_right(x, float(limit)) != child:
+            words = "{fact}, so near {threshold} that rounding sends it to “{answer}”"
+            return say(
+                words, fact=stated, threshold=limit, answer=say("no" if child else "yes")
+            )
+    words = COMPARISONS[rule.is_strict][child]
+    return say(words, fact=stated, threshold=limit)
 
 
 def reason(tree: Tree, node: Node, child: Node, values: list[Any], row: Array) -> str:
@@ -137,13 +151,17 @@ def conclusion(tree: Tree, path: list[Node]) -> str:
 def explain(model: Any, row: Any, *, language: str | None = None) -> str:
     """Why the tree predicts what it does for one row: a line for each split, then the leaf.
 
-    The row is a list, a dict, a Series or a table of one row.
+    The row is a list, a dict, a Series or a table of one row. For one of our ensembles, it
+    gives the vote, or the start and the sum.
 
     >>> from cartlib import grow_tree
     >>> print(explain(grow_tree([[1], [2], [3]], ["cat", "cat", "dog"]), [1.8]))
     x0 is 1.8, which is at most 2.5.
     So the tree predicts cat. Its leaf, node 1, was grown from 2 rows: 2 cat.
     """
+    if ensemble := ensemble_of(model):
+        with speaking(language):
+            return printable("\n".join(tally(ensemble, leaves_reached(ensemble, row, "row"))))
     tree = tree_of(model)
     values, encoded = one_row(tree, row, "row")
     path = visited(tree, encoded)

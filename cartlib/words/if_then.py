@@ -11,15 +11,17 @@ from cartlib.support.trees import Tree
 from cartlib.support.wording import printable
 from cartlib.tree import Node
 from cartlib.words.nodes import outcome, quoted, with_row_counts
-from cartlib.words.questions import in_range, in_set, level_numbers, missing_goes
+from cartlib.words.questions import Bound, in_range, in_set, level_numbers, missing_goes
 
 
-def narrowed(column: Column, side: Any, margin: float, before: Any = None) -> Any:
-    """What two conditions on a feature leave: categories, or two (bound, margin) pairs."""
+def narrowed(
+    column: Column, side: Any, margin: float, before: Any = None, is_strict: bool = False
+) -> Any:
+    """What two conditions on a feature leave: categories, or two bounds."""
     if column.levels is not None:
         levels = set(level_numbers(column, side))
         return levels if before is None else levels & before
-    low, high = (side[0], margin), (side[1], margin)
+    low, high = (Bound(end, not is_strict, margin) for end in side)
     return (low, high) if before is None else (max(low, before[0]), min(high, before[1]))
 
 
@@ -32,12 +34,12 @@ def condition_words(column: Column, allowed: Any, or_missing: bool = False) -> s
         only = say("{feature} is {value}", feature=name, value=names[0])
         words = only if len(names) == 1 else in_set(name, names)
     else:
-        (low, low_margin), (high, high_margin) = allowed
-        if low >= high:
+        low, high = allowed
+        if low[:2] >= high[:2] or low.threshold == math.inf:
             return say("{feature} is missing", feature=name)
-        if (low, high) == (-math.inf, math.inf):
+        if (low.threshold, high.threshold) == (-math.inf, math.inf):
             return say("{feature} has a value", feature=name)
-        words = in_range(name, (low, high), (low_margin, high_margin))
+        words = in_range(name, low, high)
     return say("({condition} or missing)", condition=words) if or_missing else words
 
 
@@ -61,15 +63,15 @@ def rules(tree: Tree) -> Iterator[str]:
     to_visit: list[tuple[Node, dict[int, tuple[Any, bool]]]] = [(tree.root, {})]
     while to_visit:
         node, path = to_visit.pop()
-        if node.rule is None:
+        if node.is_leaf:
             tests = say(" and ").join(condition_words(tree.columns[f], *path[f]) for f in path)
-            rule = say("if {tests} then {outcome}", tests=tests, outcome=outcome(tree, node))
+            line = say("if {tests} then {outcome}", tests=tests, outcome=outcome(tree, node))
             always = say("always {outcome}", outcome=outcome(tree, node))
-            yield with_row_counts(rule if tests else always, tree, node)
+            yield with_row_counts(line if tests else always, tree, node)
             continue
-        feature, margin = node.rule.feature, node.rule.margin
-        before, or_missing = path.get(feature, (None, True))
+        rule, feature = node.rule, node.rule.feature
+        column, (before, or_missing) = tree.columns[feature], path.get(feature, (None, True))
         for n, child in reversed(list(enumerate(node.children))):
-            allowed = narrowed(tree.columns[feature], node.rule.sides[n], margin, before)
-            takes_missing = or_missing and missing_goes(tree, node.rule) == n
+            allowed = narrowed(column, rule.sides[n], rule.margin, before, rule.is_strict)
+            takes_missing = or_missing and missing_goes(tree, rule) == n
             to_visit.append((child, path | {feature: (allowed, takes_missing)}))

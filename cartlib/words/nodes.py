@@ -12,6 +12,11 @@ from cartlib.support.wording import class_count, counted, format_count, format_n
 from cartlib.tree import Node, vote
 
 MOST_ROWS_FOR_FRACTIONS = 30
+# What a boosted tree's numbers are, for each `Tree.meaning`.
+STEP_NAMES = {
+    "residual": "mean residual", "median residual": "median residual",
+    "log-odds": "log-odds change", "step": "step",
+}  # fmt: skip
 PART_OF_A_RULE = re.compile(r'[,"{}\[\n\r≤]|(^| )(and|or|then|is|in|[<>=]*)( |$)|^missing$')
 
 
@@ -29,10 +34,19 @@ def prediction_words(tree: Tree, node: Node) -> str:
     if abs(mean) <= 1e-12 * spread:  # What rounding leaves of a mean of zero.
         return "0"
     shared_digits = math.ceil(math.log10(abs(mean) / spread)) if spread else 0
-    return format_number(mean, min(max(4, shared_digits + 2), 15))
+    sign = "+" if tree.meaning and mean > 0 else ""
+    return sign + format_number(mean, min(max(4, shared_digits + 2), 15))
+
+
+def named_prediction(tree: Tree, node: Node) -> str:
+    """The same, but a boosted tree says what its number is: "mean residual +3.5"."""
+    prediction = prediction_words(tree, node)
+    return average(tree, prediction) if tree.meaning else prediction
 
 
 def outcome(tree: Tree, node: Node) -> str:
+    if tree.meaning:
+        return quantity(tree, prediction_words(tree, node))
     prediction = quoted(prediction_words(tree, node))
     return f"{quoted(tree.target)} = {prediction}" if tree.target else prediction
 
@@ -40,7 +54,14 @@ def outcome(tree: Tree, node: Node) -> str:
 def average(tree: Tree, value: str = "") -> str:
     """What a regression node's value is: "mean 3.5", or with no value, "mean"."""
     name = say("median") if tree.criterion == "absolute_error" else say("mean")
-    return f"{name} {value}".strip()
+    return f"{say(STEP_NAMES[tree.meaning]) if tree.meaning else name} {value}".strip()
+
+
+def quantity(tree: Tree, value: str = "") -> str:
+    """What a tree's numbers are of: "price", or in boosting, "mean residual for price"."""
+    if tree.meaning and tree.target:
+        return say("{step} for {target}", step=average(tree, value), target=tree.target)
+    return tree.target or average(tree, value)
 
 
 def impurity_name(tree: Tree) -> str:

@@ -9,7 +9,7 @@ from cartlib.support.checks import depth_limit
 from cartlib.support.language import say, speaking
 from cartlib.support.trees import Tree
 from cartlib.support.wording import printable
-from cartlib.words.nodes import more_leaves, n_leaves_below, prediction_words, with_row_counts
+from cartlib.words.nodes import more_leaves, n_leaves_below, named_prediction, with_row_counts
 from cartlib.words.questions import branches, question
 
 
@@ -35,7 +35,7 @@ def outline(tree: Tree, max_depth: float = math.inf, node_ids: bool = False) -> 
     while to_visit:
         node, lead, indent, depth_left = to_visit.pop()
         if node.is_leaf:
-            says = say("predict {prediction}", prediction=prediction_words(tree, node))
+            says = say("predict {prediction}", prediction=named_prediction(tree, node))
         elif depth_left == 0:
             says = f"… {more_leaves(leaves[node])}"
         else:

@@ -2,22 +2,30 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
+from cartlib.models.imported_rules import Imported
 from cartlib.support.language import listed, say
-from cartlib.support.rules import UNKNOWN, Rule
+from cartlib.support.rules import UNKNOWN, Rule, yes_first
 from cartlib.support.table import Column
 from cartlib.support.trees import Tree
 from cartlib.support.wording import counted, format_threshold
 from cartlib.tree import Node
 
 MOST_LEVELS_NAMED = 6
-YES_AND_NO = {"yes": "no", "y": "n", "true": "false", "t": "f", "是": "否", "有": "无"}
+
+
+class Bound(NamedTuple):
+    """One end of a range. Bounds sort in the order in which they cut the number line."""
+
+    threshold: float
+    goes_left: bool  # Whether the threshold itself does.
+    margin: float
 
 
 def rule_of(node: Node) -> Rule:
-    if node.rule is None:
+    if node.is_leaf:
         raise ValueError("A leaf has no split.")
     return node.rule
 
@@ -53,12 +61,12 @@ def question_parts(column: Column, rule: Rule) -> tuple[str, ...]:
         return (column.name,)
     if rule.sides[0][1] == math.inf:  # How scikit-learn sets missing values apart.
         return column.name, say("has a value")
-    return column.name, at_most(column, rule.sides[0], rule.margin)
+    return column.name, at_most(column, rule.sides[0], rule.margin, rule.is_strict)
 
 
-def at_most(column: Column, side: Any, margin: float) -> str:
+def at_most(column: Column, side: Any, margin: float, is_strict: bool = False) -> str:
     if column.levels is None:
-        return f"≤ {format_threshold(side[1], margin)}"
+        return f"{'<' if is_strict else '≤'} {format_threshold(side[1], margin)}"
     return f"≤ {any_of(column, level_numbers(column, side)[-1:])}"
 
 
@@ -107,7 +115,8 @@ def answers(tree: Tree, node: Node) -> list[str]:
 def side_names(column: Column, rule: Rule) -> list[str]:
     """The values that lead to each child: "≤ 2.45", or "grey or blue"."""
     if column.levels is None:
-        return [in_range("", side, (rule.margin,) * 2).strip() for side in rule.sides]
+        bound = partial(Bound, goes_left=not rule.is_strict, margin=rule.margin)
+        return [in_range("", bound(low), bound(high)).strip() for low, high in rule.sides]
     return [any_of(column, level_numbers(column, side)) for side in rule.sides]
 
 
@@ -115,41 +124,25 @@ def branches(tree: Tree, node: Node) -> list[tuple[Node, str]]:
     """Each child with its answer, from left to right as drawn: "yes" always comes first."""
     rule, pairs = rule_of(node), list(zip(node.children, answers(tree, node), strict=True))
     column = tree.columns[rule.feature]
-    names = [str(level).strip().lower() for level in column.levels or ()]
-    yes = {
-        n for n, name in enumerate(names) if name in YES_AND_NO and YES_AND_NO[name] in names
-    }
-    if yes and not is_yes_or_no(column, rule):
-        lacks_yes = [yes.isdisjoint(level_numbers(column, side)) for side in rule.sides]
-        return [pairs[n] for n in sorted(range(len(pairs)), key=lacks_yes.__getitem__)]
-    return pairs
+    if is_yes_or_no(column, rule):
+        return pairs
+    return [pairs[n] for n in yes_first(column, [level_numbers(column, s) for s in rule.sides])]
 
 
 def missing_goes(tree: Tree, rule: Rule) -> int | None:
     """The child that scikit-learn chose for a missing value, if that is worth saying."""
-    goes, column = rule.missing_goes, tree.columns[rule.feature]
-    is_a_category = rule.filled in ("missing", "missing_value")  # And so already named.
-    if goes in (None, UNKNOWN) or is_a_category:
+    if not isinstance(rule, Imported) or rule.missing_goes == UNKNOWN:
         return None
-    return (
-        goes if rule.filled is not None or not column.has_order or saw_missing(tree) else None
-    )
+    is_a_category = rule.filled in ("missing", "missing_value")  # And so already named.
+    is_complete = getattr(tree.columns[rule.feature], "is_complete", False)
+    return None if is_a_category or is_complete else rule.missing_goes
 
 
-@lru_cache(maxsize=4)
-def saw_missing(tree: Tree) -> bool:
-    """scikit-learn does not say, but if it saw none it sends them to the larger child."""
-    return any(
-        rule.sides[0][1] == math.inf
-        or rule.missing_goes != int(node.children[0].n_rows <= node.children[1].n_rows)
-        for node in tree.nodes
-        if (rule := node.rule) and rule.stored is not None
-        if rule.missing_goes is not None and rule.filled is None
-    )
-
-
-def in_range(name: str, side: tuple[float, float], margins: tuple[float, ...]) -> str:
-    low, high = map(format_threshold, side, margins)
-    if side[0] == -math.inf:
-        return f"{name} ≤ {high}"
-    return f"{name} > {low}" if side[1] == math.inf else f"{low} < {name or 'x'} ≤ {high}"
+def in_range(name: str, low: Bound, high: Bound) -> str:
+    start, end = (format_threshold(bound.threshold, bound.margin) for bound in (low, high))
+    upper = f"{'≤' if high.goes_left else '<'} {end}"
+    if low.threshold == -math.inf:
+        return f"{name} {upper}"
+    if high.threshold == math.inf:
+        return f"{name} {'>' if low.goes_left else '≥'} {start}"
+    return f"{start} {'<' if low.goes_left else '≤'} {name or 'x'} {upper}"

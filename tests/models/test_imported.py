@@ -7,12 +7,23 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.sparse import csr_array, csr_matrix
-from sklearn.ensemble import BaggingClassifier, RandomForestClassifier
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeRegressor
 
-from cartlib import explain, from_sklearn, load_dataset, prune, pruning_path, to_rules
+from cartlib import (
+    explain,
+    from_sklearn,
+    grow_tree,
+    load_dataset,
+    prune,
+    pruning_path,
+    to_rules,
+    to_text,
+)
 from cartlib.support.trees import descend
 from cartlib.words.questions import question
 
@@ -79,7 +90,10 @@ def test_a_member_of_a_forest_takes_the_forests_names():
 )
 def test_thresholds_are_short(low, high, shown):
     model = DecisionTreeClassifier().fit(pd.DataFrame({"a": [low, high]}), ["p", "q"])
-    assert to_rules(model).startswith(f"if a ≤ {shown} then p")
+    sign = "≤" if model.predict(pd.DataFrame({"a": [shown]})) == "p" else "<"
+    assert to_rules(from_sklearn(model, missing=False)).startswith(
+        f"if a {sign} {shown} then p"
+    )
 
 
 def test_pruning_takes_their_model_and_gives_their_alphas():
@@ -98,8 +112,8 @@ X, Y = [[0], [1]], [0, 1]
     [
         (DecisionTreeClassifier(), "after calling fit"),
         (DecisionTreeClassifier().fit(X, [[0, 1], [1, 0]]), "2 outputs"),
-        (RandomForestClassifier(1).fit(X, Y), r"model.estimators_\[0\]"),
-        (make_pipeline(RandomForestClassifier(1)).fit(X, Y), r"model\[-1\].estimators_"),
+        (RandomForestClassifier(1).fit(X, Y), "member=0"),
+        (make_pipeline(RandomForestClassifier(1)).fit(X, Y), "member=0"),
         (make_pipeline(DecisionTreeClassifier()), "after calling fit"),
         (LinearRegression().fit(X, Y), "Pass a fitted DecisionTreeClassifier"),
     ],
@@ -122,12 +136,67 @@ def test_names_that_do_not_fit_are_refused(names):
 def test_a_printed_rule_sends_every_training_row_where_the_model_does(start, step):
     x = (start + step * np.arange(1200 if step < 1 else 300)).round(2)[:, None]
     model = DecisionTreeClassifier().fit(x, np.random.default_rng(0).integers(2, size=len(x)))
-    tree = from_sklearn(model)
+    tree = from_sklearn(model, missing=False)
     assert "missing" not in to_rules(tree)
     for node, rows in descend(tree.root, x):
         if node.rule:
-            printed = float(question(tree, node).removeprefix("x0 ≤ ").rstrip("?"))
-            assert ((x[rows, 0] > printed) == node.rule.route(x, rows)).all()
+            _, sign, printed = question(tree, node).rstrip("?").split()
+            goes_right = np.greater if sign == "≤" else np.greater_equal
+            assert (goes_right(x[rows, 0], float(printed)) == node.rule.route(x, rows)).all()
+
+
+def test_a_threshold_that_float32_sends_right_is_printed_so():
+    model = DecisionTreeClassifier().fit([[0.1], [0.7]], ["a", "b"])
+    assert model.predict([[0.4]]) == "b" and to_text(model).startswith("x0 < 0.4?")
+    assert to_rules(model).splitlines() == [
+        "if x0 < 0.4 then a  [1 row: 1 a]",
+        "if (x0 ≥ 0.4 or missing) then b  [1 row: 1 b]",
+    ]
+    assert explain(model, [0.4]).startswith("x0 is 0.4, which is at least 0.4.")
+
+
+def meets(line, row):
+    """Whether a row passes the tests of a printed rule, read as a person would."""
+    for test in line.removeprefix("if ").split(" then ")[0].split(" and "):
+        name = re.search(r"x\d", test).group()
+        if np.isnan(x := row[int(name[1])]):
+            passes = "missing" in test
+        else:
+            code = test.replace("is missing", "!= " + name).replace("has a value", "== " + name)
+            code = code.replace("≤", "<=").replace("≥", ">=").replace(" or missing", "")
+            passes = eval(code, {name: x})
+        if not passes:
+            return False
+    return True
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_printed_rules_are_true_on_thresholds_and_of_missing_values(seed):
+    rng = np.random.default_rng(seed)
+    X = (2 * rng.integers(-9, 9, (40, 2)) / 10).round(1)
+    X[rng.random(X.shape) < (0, 0.05, 0.3)[seed % 3]] = np.nan
+    steps = [[], [StandardScaler()], [SimpleImputer(strategy="median"), MinMaxScaler()]]
+    model = make_pipeline(*steps[seed // 4], DecisionTreeRegressor(random_state=0))
+    model.fit(X, rng.random(40))
+    rows = np.r_[X, rng.choice([*np.arange(-19, 19) / 10, np.nan, np.nan], (100, 2))]
+    lines, reached = (
+        to_rules(model).splitlines(),
+        model[-1].apply(model[:-1].transform(rows) if seed > 3 else rows),
+    )
+    leaves = np.flatnonzero(model[-1].tree_.children_left < 0)
+    for row, leaf in zip(rows, reached, strict=True):
+        assert [meets(line, row) for line in lines] == (leaves == leaf).tolist()
+
+
+def test_missing_rows_that_join_the_larger_side_are_mentioned():
+    ages = pd.DataFrame({"age": [20, 25, 30, None, None, 60, 70]})
+    model = DecisionTreeClassifier().fit(ages, list("aaaaabb"))
+    assert to_rules(model).startswith("if (age ≤ 45 or missing) then a  [5 rows")
+
+
+def test_a_split_prints_as_its_feature_and_threshold():
+    rule = grow_tree([[1], [2]], ["a", "b"]).root.rule
+    assert repr(rule) == "Threshold(feature=0, threshold=1.5)" and not hasattr(rule, "stored")
 
 
 def test_counts_that_a_constraint_has_changed_are_not_shown():
@@ -151,17 +220,6 @@ def test_a_setting_that_we_do_not_know_is_refused():
 
     with pytest.raises(ValueError, match="slant=1"):
         to_rules(Oblique().fit(X, Y))
-
-
-def test_the_advice_for_a_bag_names_the_columns_that_its_tree_drew():
-    X, y = load_dataset("iris")
-    model = BaggingClassifier(n_estimators=1, bootstrap_features=True, random_state=0).fit(X, y)
-    with pytest.raises(TypeError) as refusal:
-        to_rules(model)
-    call = re.search(r"from_sklearn\(.*\)", str(refusal.value)).group()
-    tree = eval(call, {"from_sklearn": from_sklearn, "model": model, "X": X})
-    names = [column.name for column in tree.columns]
-    assert names != list(X.columns) and list(tree.predict(X[names])) == list(model.predict(X))
 
 
 @pytest.mark.parametrize("kind", [csr_matrix, csr_array, "polars"])

@@ -23,6 +23,7 @@ import cartlib
 from cartlib import load_dataset, surrogate_table, to_rules
 from cartlib.models import saved
 from cartlib.models.any_model import tree_of
+from cartlib.support.trees import walk
 
 FOLDER = Path(__file__).parents[1] / "saved"
 
@@ -95,8 +96,9 @@ def named_in(rules, model):
     columns = tree_of(model).columns
     words = [str(word) for each in columns for word in (each.name, *(each.levels or ()))]
     pattern = "|".join(
-        [*map(re.escape, sorted(words, key=len, reverse=True)), r"[≤<>]|-?[\d.]+"]
+        [*map(re.escape, sorted(words, key=len, reverse=True)), r"[<>]|-?[\d.]+"]
     )
+    rules = rules.replace("≤", "<").replace("≥", ">")  # A threshold itself may go right.
     return [re.findall(pattern, rule.split(" then ")[0]) for rule in rules.splitlines()]
 
 
@@ -138,6 +140,24 @@ def test_what_a_release_pickled_beside_its_trees_opens():
     assert (root.rule.threshold, root.rule.margin, root.rule.surrogates) == (2.5, 0.5, ())
     assert [child.value for child in root.children] == [(2, 0), (0, 2)]
     assert path.ccp_alphas.tolist() == [0, 0.5] and scores.alpha_1se == 0.25
+
+
+def test_nodes_that_were_pickled_without_their_tree_open():
+    roots = pickle.loads(fixture(3, "roots", "pickle").read_bytes())
+    for kind, root in roots.items():
+        model = pickle.loads(fixture(3, kind, "pickle").read_bytes())
+        rules = [node.rule for node in tree_of(model).nodes]
+        assert [node.rule for node, _ in walk(root)] == rules
+        assert pickle.loads(pickle.dumps(rules)) == rules
+    assert roots.keys() == {"cart_regressor", "pipeline"}
+
+
+def test_a_node_that_was_cut_by_hand_is_a_leaf_everywhere():
+    tree = cartlib.grow_tree([[1], [2], [3]], ["a", "b", "a"])
+    tree.root.children[1].children = ()
+    assert len(to_rules(tree).splitlines()) == 2
+    assert to_rules(pickle.loads(pickle.dumps(tree))) == to_rules(tree)
+    assert "1 split drawn" in cartlib.to_graphviz(tree).alt
 
 
 @pytest.mark.parametrize("kind", KINDS)

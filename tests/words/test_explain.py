@@ -12,6 +12,7 @@ from cartlib import (
     CARTClassifier,
     ID3Classifier,
     explain,
+    from_sklearn,
     grow_tree,
     load_dataset,
     to_rules,
@@ -67,14 +68,21 @@ def test_every_comparison_is_true_on_and_around_a_threshold(grow):
             at = tree_of(model).root.rule.threshold
             for x in at, round(at, 3), at + 1e-9, at - 1e-9:
                 reason, verdict = explain(model, [x]).splitlines()
-                *_, value, limit = map(float, re.findall(r" \(?(-?\d[\d.]*\d|-?\d)", reason))
-                assert (value <= limit) == ("at most" in reason) == ("predicts a" in verdict)
+                value, limit = map(float, re.findall(r" (-?\d[\d.]*\d|-?\d)", reason))
+                truths = {
+                    "at most": value <= limit, "below": value < limit, "above": value > limit,
+                    "at least": value >= limit, "rounding": abs(value - limit) < 1e-6,
+                }  # fmt: skip
+                assert [truths[words] for words in truths if words in reason] == [True]
+                assert bool(re.search("at most|below|“yes”", reason)) == (
+                    "predicts a" in verdict
+                )
 
 
-def test_float32_is_named_when_it_decides():
+def test_rounding_is_named_when_it_decides():
     model = DecisionTreeClassifier().fit([[1.9], [3.0]], ["a", "b"])
-    assert "float32), which is above" in explain(model, [2.45])
-    assert explain(model, [2.5]).startswith("x0 is 2.5, which is above 2.45.")
+    assert "so near 2.45 that rounding sends it to “no”" in explain(model, [2.449999999])
+    assert explain(model, [2.4]).startswith("x0 is 2.4, which is below 2.45.")
 
 
 def test_an_empty_leaf_borrows_from_the_node_above():
@@ -103,7 +111,9 @@ def test_where_scikit_learn_sends_missing_values():
     assert conditions(model) == ["x0 has a value", "x0 is missing"]
     assert to_text(model).startswith("x0 has a value?")
     assert "inf" not in tree_picture(model, data=(X, list("aaaaab"))).alt
-    assert "missing" not in to_rules(model.fit(X[:5], list("abbab")))
+    assert "missing" not in to_rules(
+        from_sklearn(model.fit(X[:5], list("abbab")), missing=False)
+    )
 
 
 def test_a_median_is_not_called_a_mean():
