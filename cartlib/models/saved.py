@@ -18,7 +18,8 @@ from cartlib.tree import Node
 
 # Format 1 had no `weighted`, and no rules from scikit-learn.
 # Format 2 had no pipelines and no ensembles.
-FORMAT = 3
+# Format 3 had no `meaning`, no ImportedColumn, and boosted only by squared error.
+FORMAT = 4
 IMPORTED_FIELDS = "missing_goes", "stored", "limit", "unseen_goes", "filled"
 
 
@@ -104,4 +105,4 @@ def recipe(tree: Tree) -> Any:
 copyreg.pickle(Tree, recipe)
 for kind in Threshold, Subsets, ImportedThreshold, ImportedSubsets:
     copyreg.pickle(kind, lambda rule: (rule_from, (rule_state(rule),)))
-    kind.__setstate__ = restore_rule  # type: ignore[attr-defined]
+    kind.__setstate__ = restore_rule  # type: ignore[union-attr]

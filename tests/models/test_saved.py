@@ -14,6 +14,7 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.compose import make_column_transformer
+from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
@@ -22,7 +23,7 @@ from sklearn.tree import DecisionTreeClassifier
 import cartlib
 from cartlib import load_dataset, surrogate_table, to_rules
 from cartlib.models import saved
-from cartlib.models.any_model import tree_of
+from cartlib.models.any_model import ensemble_of, tree_of
 from cartlib.support.trees import walk
 
 FOLDER = Path(__file__).parents[1] / "saved"
@@ -49,6 +50,11 @@ def pipeline():
     return make_pipeline(columns, DecisionTreeClassifier(random_state=0))
 
 
+def boosted_member(X, y):
+    model = make_pipeline(StandardScaler(), GradientBoostingClassifier(n_estimators=2))
+    return cartlib.from_sklearn(model.fit(X, y), member=1)
+
+
 KINDS = {
     "tree": (lambda X, y: cartlib.grow_tree(X, y, 3), lambda: load_dataset("moons")),
     "cart_classifier": (
@@ -66,21 +72,41 @@ KINDS = {
         ),
     ),
     "pipeline": (lambda X, y: cartlib.from_sklearn(pipeline().fit(X, y)), penguins),
+    "member": (boosted_member, lambda: load_dataset("moons")),
 }
 ENSEMBLES = {
     "forest": (lambda X, y: cartlib.grow_forest(X, y, 3, max_depth=2), penguins),
     "adaboost": (lambda X, y: cartlib.adaboost(X, y, 3), lambda: load_dataset("moons")),
     "gradient_boost": (lambda X, y: cartlib.gradient_boost(X, y, 3), penguin_masses),
+    "log_loss": (lambda X, y: cartlib.gradient_boost(X, y, 3), lambda: load_dataset("moons")),
+    "forest_classifier": (
+        cartlib.ForestClassifier(3, max_depth=2, random_state=0).fit,
+        penguins,
+    ),
+    "forest_regressor": (
+        cartlib.ForestRegressor(3, max_depth=2, random_state=0).fit,
+        penguin_masses,
+    ),
+    "adaboost_classifier": (cartlib.AdaBoostClassifier(3).fit, lambda: load_dataset("loan")),
+    "boosting_classifier": (cartlib.BoostingClassifier(3).fit, lambda: load_dataset("loan")),
+    "boosting_regressor": (
+        cartlib.BoostingRegressor(3, loss="absolute_error").fit,
+        penguin_masses,
+    ),
 }
-FIRST_FORMAT = dict.fromkeys(KINDS, 1) | {"imported": 2, "pipeline": 3}
+FIRST_FORMAT = dict.fromkeys(KINDS, 1) | {"imported": 2, "pipeline": 3, "member": 4}
+FIRST_FORMAT |= dict.fromkeys(ENSEMBLES, 4) | {"forest": 3, "adaboost": 3, "gradient_boost": 3}
 FILES = [(n, kind) for kind in KINDS for n in range(FIRST_FORMAT[kind], saved.FORMAT + 1)]
 
 
 def facts(model, X):
     """What a user could ask of the model, as plain values."""
-    if isinstance(model, cartlib.Ensemble):
-        errors = list(model.errors)
-        return {"predictions": model.predict(X).tolist(), "errors": errors}
+    if ensemble := ensemble_of(model):
+        return {
+            "predictions": model.predict(X).tolist(),
+            "errors": list(ensemble.errors),
+            "meanings": [tree.meaning for tree in ensemble.trees],
+        }
     nodes = tree_of(model).nodes
     return {
         "parameters": model.get_params() if hasattr(model, "get_params") else {},
@@ -118,20 +144,20 @@ def test_a_saved_model_opens_as_it_was(number, kind):
     assert named_in(now["rules"], model) == named_in(then["rules"], model)
     assert now | {"rules": ""} == then | {"rules": ""}
     assert tree_of(model).weighted == (kind == "cart_classifier")
-    if kind not in (
-        "tree",
-        "imported",
-        "pipeline",
-        "c45",
-    ):  # A refit follows Quinlan more closely.
+    assert tree_of(model).meaning == ("log-odds" if kind == "member" else None)
+    if hasattr(model, "fit") and kind != "c45":  # Its refit follows Quinlan more closely.
         assert to_rules(clone(model).fit(X, y)) == now["rules"]
 
 
-@pytest.mark.parametrize("number", range(3, saved.FORMAT + 1))
-@pytest.mark.parametrize("kind", ENSEMBLES)
+@pytest.mark.parametrize(
+    "number, kind",
+    [(n, kind) for kind in ENSEMBLES for n in range(FIRST_FORMAT[kind], saved.FORMAT + 1)],
+)
 def test_a_saved_ensemble_opens_as_it_was(number, kind):
     model = pickle.loads(fixture(number, kind, "pickle").read_bytes())
     then = json.loads(fixture(number, kind, "json").read_text("utf-8"))
+    if number == 3:
+        then["meanings"] = ["residual" if kind == "gradient_boost" else None] * 3
     assert facts(model, ENSEMBLES[kind][1]()[0]) == then
 
 
