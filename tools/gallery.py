@@ -22,7 +22,7 @@ SHOWN_DPI = 96
 INTRODUCTION = """\
 # Gallery
 
-Each picture is made by the code above it. `python tools/gallery.py` rewrites this page.
+`python tools/gallery.py` makes this page by running its code.
 """
 SET_UP = """\
 from cartlib import (
@@ -45,7 +45,7 @@ REFERENCE = """\
 | `alpha=0.01`, `cost=` | Greys what `prune` would remove. |
 | `strengths=True` | Gives g(t) on every internal node. |
 | `legend=False` | Leaves out the legend. |
-| `hide=[...]` | Leaves blanks to write in. See the next table. |
+| `hide=[...]` | Leaves blanks to write in. |
 | `colors=` | `"grey"`, or a list or dict of colours by class. One colour for regression. |
 | `class_names=` | Names to show for the classes, in a list or a dict. |
 | `node_ids=True` | Numbers every node, as `node=` and `explain` do. |
@@ -54,7 +54,6 @@ REFERENCE = """\
 ## What `hide` hides
 
 Hidden text is in no part of the file, and a blank's length says nothing about its answer.
-What stays may still let a reader work it out: that is the exercise.
 
 | value | blanks | also removes | in `plot_regions` |
 |---|---|---|---|
@@ -74,14 +73,12 @@ What stays may still let a reader work it out: that is the exercise.
 - A leaf without room for its counts says "19 of 20" if it is mixed. In a bar, a rare class is
   drawn wide enough to see.
 - With class or sample weights, the numbers beside the markers are weights, and say so.
-- In a scikit-learn tree, "or missing" marks where missing values go. The model does not record
-  whether it saw any, so this is shown if some split sends them to its smaller child or sets
-  them apart. `explain` always says where a row's missing value went.
+- In a scikit-learn tree, "or missing" marks where a missing value goes.
 - Every picture has alt text in a notebook, and a title and a description in SVG.
 
 ## Sizes and files
 
-- Text is at least 9 pt, and 12 pt on a slide. To keep it so, cards drop their impurity, then
+- Text is at least 9 pt, and 12 pt on a slide (14 for an ensemble). To keep it so, cards drop their impurity, then
   their counts; then the purest subtrees fold. A larger `size` brings them back.
 - With no `size`, a picture is at most 660 × 640 pt in a notebook and 1100 × 900 pt in a file.
   `max_depth` lifts that limit, and a notebook will shrink what is wider than its page.
@@ -110,12 +107,12 @@ EXAMPLES = [
     Example(
         "loan", "A tree",
         "Branches carry the answers and thicken with their rows; the bar is the class mix.\n"
-        "A fitted model on the last line of a notebook cell shows the same picture.",
+        "A model on a cell's last line shows this too.",
         'loan = CARTClassifier().fit(*load_dataset("loan"))\nplot_tree(loan)',
     ),
     Example(
         "path", "One row's path",
-        "Where the row has a missing value, the branch names the surrogate that answered.",
+        "For a missing value, the branch names the surrogate.",
         'X, y = load_dataset("penguins")\npenguins = CARTClassifier(max_depth=2).fit(X, y)\n'
         'row = X.iloc[200].to_dict() | {"flipper_length_mm": None}\n'
         "plot_tree(penguins, highlight=row)",
@@ -133,7 +130,7 @@ EXAMPLES = [
     ),
     Example(
         "folded", "A tree too large for its page",
-        "Dashed stubs stand for folded subtrees. Pass a stub's number as `node=` to open it.",
+        "Dashed stubs are folded subtrees. `node=` opens one.",
         "plot_tree(CARTRegressor().fit(X, y))",
     ),
     Example(
@@ -143,11 +140,11 @@ EXAMPLES = [
     ),
     Example(
         "exam", "An exam question",
-        "`hide` leaves room to write. The same call without it gives the key.",
+        "The same call without `hide` gives the key.",
         'plot_tree(loan, hide=["impurity", "predictions"])',
     ),
     Example(
-        "blank", "A tree to fill in", "Only the shape and the leaves' classes are left.",
+        "blank", "A tree to fill in", "Only the classes are left.",
         'plot_tree(loan, hide=["questions", "answers", "counts", "impurity", "legend"])',
     ),
     Example(
@@ -157,19 +154,19 @@ EXAMPLES = [
     ),
     Example(
         "grey", "For print, with node numbers",
-        "Markers tell the classes apart as well as shades do.",
+        "Markers tell the classes apart.",
         'plot_tree(iris, max_depth=2, colors="grey", node_ids=True)',
     ),
     Example(
         "imported", "A scikit-learn tree",
-        "Pass it as it is. This one has class weights, and was fitted with missing values.",
+        "This one has class weights and missing values.",
         'from sklearn.tree import DecisionTreeClassifier\nX, y = load_dataset("penguins")\n'
         'model = DecisionTreeClassifier(max_depth=2, class_weight="balanced", random_state=0)\n'
         'plot_tree(model.fit(X[["bill_length_mm", "flipper_length_mm"]], y))',
     ),
     Example(
         "pipeline", "A tuned pipeline, on a slide",
-        "The tree sees one-hot columns and scaled numbers. The slide shows the table's own.",
+        "It reads in the table's own columns and units.",
         "from sklearn.compose import make_column_transformer\n"
         "from sklearn.impute import SimpleImputer\n"
         "from sklearn.model_selection import GridSearchCV\n"
@@ -184,17 +181,22 @@ EXAMPLES = [
         'save_tree(search, "tuned.png", size="slide", dpi=96)',
     ),
     Example(
-        "multiway", "More than two branches", "ID3 and C4.5 trees are drawn in the same way.",
+        "ensemble", "An ensemble",
+        "The first three trees, and how all of them vote.",
+        "plot_tree(grow_forest(X, y, max_depth=2), highlight=X.iloc[30])",
+    ),
+    Example(
+        "multiway", "More than two branches", "For ID3 and C4.5.",
         'plot_tree(ID3Classifier().fit(*load_dataset("weather")))',
     ),
     Example(
-        "slide", "A slide, in Chinese", "Names are drawn as they are, with no font to set.",
+        "slide", "A slide, in Chinese", "There is no font to set.",
         'chinese = CARTClassifier().fit(*load_dataset("loan_zh"))\n'
         'save_tree(chinese, "slide.png", size="slide", dpi=96, language="zh")',
     ),
     Example(
         "growth", "One split at a time",
-        "Numbered files for a build-up on slides, here side by side. No node moves.",
+        "Numbered files for slides, here side by side.",
         'save_growth(loan, "loan.png", size=(220, 290), dpi=144)',
     ),
     Example(
@@ -204,24 +206,24 @@ EXAMPLES = [
     ),
     Example(
         "regions", "Decision regions",
-        "Each leaf is an exact rectangle, in the colours of the tree.",
+        "Each leaf is an exact rectangle.",
         'X, y = load_dataset("moons")\n'
         'plot_regions(CARTClassifier(max_depth=4).fit(X, y), X, y)',
     ),
     Example(
         "boundaries", "Decision regions for an exam",
-        "Which class does each numbered leaf predict?",
+        "What does each leaf predict?",
         "small = CARTClassifier(max_depth=2).fit(X, y)\n"
         'plot_regions(small, X, y, hide="predictions", colors="grey", node_ids=True)',
     ),
     Example(
         "forest", "The regions of an ensemble",
-        "A forest or a boosted model, ours or scikit-learn's, is asked on a 100 × 100 grid.",
+        "Ours or scikit-learn's, on a 100 × 100 grid.",
         "plot_regions(grow_forest(X, y), X, y)",
     ),
     Example(
         "depth_slider", "The depth slider",
-        "In a notebook, drag the depth, and point at a leaf to light its rectangle.",
+        "Point at a leaf to light its rectangle.",
         "depth_slider(X, y)",
     ),
     Example(
