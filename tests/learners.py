@@ -4,11 +4,11 @@ import linecache
 from itertools import count
 from types import SimpleNamespace
 
-from cartlib.course.exercises import MODULES, hints
+from cartlib.course.exercises import MODULES, guides
 
-HINTS = [
+HINTS = [(name, words["en"]) for name, words in guides.HINTS.items()] + [
     (name, text)
-    for module in [hints, *MODULES]
+    for module in MODULES
     for name, text in vars(module).items()
     if name.isupper() and isinstance(text, str) and text.endswith((".", "?"))
 ]

@@ -23,8 +23,9 @@ from cartlib.course.exercises import (
     verdict_for,
 )
 from cartlib.course.exercises.engine import ByHand, Code, Status
+from cartlib.course.exercises.guides import translated
 from cartlib.course.exercises.values import KINDS, AnySuch, same, show
-from cartlib.support.language import LANGUAGES, phrases, speaking
+from cartlib.support.language import LANGUAGES, speaking
 
 CODE = [name for name, exercise in EXERCISES.items() if isinstance(exercise, Code)]
 BY_HAND = [name for name, exercise in EXERCISES.items() if isinstance(exercise, ByHand)]
@@ -243,13 +244,13 @@ def test_each_mistake_has_words_of_its_own():
 def test_no_hint_lacks_its_translation(language):
     texts = [text for _, text in HINTS] + [*KINDS.values(), *(s.value for s in Status)]
     for name in CODE:
-        texts += [*dict(EXERCISES[name].mistakes), *EXERCISES[name].behind_errors.values()]
+        texts += dict(EXERCISES[name].mistakes)
     texts += [
         slip for name in BY_HAND for p in EXERCISES[name].parts.values() for slip in p.slips
     ]
-    assert {line for text in texts for line in text.splitlines()} - set(
-        phrases(language)
-    ) == set()
+    with speaking(language):
+        lines = {line for text in texts for line in text.splitlines()}
+        assert [line for line in lines if translated(line) == line] == []
 
 
 @pytest.mark.parametrize(
@@ -268,14 +269,15 @@ def test_no_hint_lacks_its_translation(language):
 def test_a_verdict_in_chinese_has_no_english_but_the_code(name, answer, capsys):
     with speaking("zh"):
         check(name, answer)
-    words = re.sub(r"'\w+'|\w+ = ", "", capsys.readouterr().out)
+    words = re.sub(r"'\w+'|\w+ = |`.*?`", "", capsys.readouterr().out)
     assert words and not re.search("[A-Za-z]{2}", words)
 
 
 def test_an_unfamiliar_mistake_is_shown_but_not_named(capsys):
     check("gini", lambda y: gini(y) + (len(y) > 2))
     lines = capsys.readouterr().out.splitlines()
-    assert [line.split()[0] for line in lines[1:]] == ["y", "expected:", "yours:"]
+    starts = [line.split()[0] for line in lines[1:]]
+    assert starts == ["y", "expected:", "yours:", "First", "Reread"]
     assert lines[1].count(",") == 2, "three labels are the fewest that go wrong"
 
 
@@ -400,7 +402,7 @@ def test_a_near_miss_on_paper_is_explained(change, words):
         ("applicants_by_hand", {"income = middle": 0}, "one side alone"),
         ("thresholds_by_hand", {"thresholds": [7.5, 5.5, 3, 1.5]}, "in the wrong order"),
         ("thresholds_by_hand", {"thresholds": [1.5, 3, 5.5]}, "too few"),
-        ("running_by_hand", {"ones on the left": [1, 2, 2, 3, 3, 3]}, "too many"),
+        ("running_by_hand", {"ones on the left": [1, 2, 2, 3, 3, 9]}, "too many"),
         ("links_by_hand", {"g(B)": 3 / 40}, "all that the subtree saves"),
         ("level_by_hand", {"gain of the second cut": 49 * 0.833}, "rounded too far"),
         ("level_by_hand", {"regrouped": [[4, 1, 2], [0, 3]]}, "one plain list"),

@@ -27,7 +27,7 @@ SLIPS = [
     ("gini", {GINI: LOOP + "print(t)\n    return ..."}, [said.STILL_DOTS]),
     ("gini", {GINI: LOOP + "from decimal import Decimal as D; return D(t)"}, [said.DECIMAL]),
     ("gini", {GINI: "y.sort()\n    " + GINI}, [said.CHANGED_INPUT]),
-    ("gini", {GINI: "y = list('abb')\n    " + GINI}, [said.CONSTANT]),
+    ("gini", {GINI: "y = list('abb')\n    " + GINI}, ["remove `y = list('abb')`."]),
     ("gini", {"1 - sum": "sum", ") ** 2": ")"}, [said.MISSING_SQUARE, said.PURITY]),
     ("gini", {"/ len(y)) **": "// len(y)) **"}, [said.WHOLE_NUMBERS]),
     (SPLIT, STALE, [said.LAST_TRIED]),
@@ -57,8 +57,8 @@ SLIPS = [
     ("prune", {"g > alpha": "round(g, 4) > alpha"}, [said.ROUNDED_G]),
     ("predict", {'while "left" in tree': "while len(tree) > 1"}, [said.PAST_A_LEAF]),
     (SPLIT, {WEIGHTED: WEIGHTED[1:].replace("))", ")")}, [said.BRACKETS]),
-    # These have no name, but would go wrong on the penguins.
-    ("predict", {'return tree["label"]': 'return tree["label"][0]'}, []),
+    # These go wrong only on inputs like the penguins.
+    ("predict", {'return tree["label"]': 'return tree["label"][0]'}, [said.ONLY_FIRST]),
     ("prune", {"return pruned(tree)": "return pruned(tree) if alpha else tree"}, None),
 ]
 
@@ -74,7 +74,8 @@ def test_a_beginners_slip_fails_its_own_step_and_is_named(name, edits, mistakes)
     verdict = verdict_for(name, answers[name])
     assert verdict.status is Status.FAILED
     assert "expected:" in verdict.detail and "yours:" in verdict.detail
-    assert mistakes is None or verdict.mistake.splitlines() == mistakes
+    named = verdict.mistake.splitlines()  # The line to repair may follow.
+    assert mistakes is None or mistakes in (named, named[:-1])
 
 
 @pytest.mark.slow

@@ -1,6 +1,7 @@
 """Checks for the exercises: `check("gini", my_gini)` says whether an answer is right.
 
-Each lesson's checks are the `EXERCISES` of the module named after it.
+Each lesson's checks are the `EXERCISES` of the module named after it. `engine.py` says how to
+write one.
 """
 
 from difflib import get_close_matches
@@ -11,6 +12,7 @@ from weakref import WeakSet
 
 from cartlib.course.exercises.capstone import as_tree
 from cartlib.course.exercises.engine import Exercises, Status, Verdict
+from cartlib.course.exercises.guides import GUIDES, way_to_start
 from cartlib.course.exercises.source import with_helpers
 from cartlib.support.language import say
 
@@ -42,7 +44,10 @@ def verdict_for(name: str, answer: Any) -> Verdict:
     if not isinstance(name, str):
         return Verdict(Status.FAILED, say('The name comes first, as in check("gini", gini).'))
     if name in EXERCISES:
-        return blame_fairly(answer, EXERCISES[name].judge(answer))
+        verdict = blame_fairly(answer, EXERCISES[name].judge(answer, GUIDES[name]))
+        if verdict.status is Status.FAILED and not verdict.mistake:
+            return verdict._replace(detail=f"{verdict.detail}\n{way_to_start(GUIDES[name])}")
+        return verdict
     detail = say("No exercise is called {name!r}.", name=name)
     for near in get_close_matches(name, EXERCISES, n=1):
         detail += say(" Did you mean {name!r}?", name=near)

@@ -2,23 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import partial
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from cartlib.course.exercises import hints, source
+from cartlib.course.exercises import hints
 from cartlib.course.exercises.running import Outcome
-from cartlib.course.exercises.values import EXACT, inside, is_number, kind, same
-from cartlib.support.language import say
+from cartlib.course.exercises.values import EXACT, inside, is_number, same
 
 Mistake = tuple[str, Callable]  # What we say, and a function that makes this mistake.
-BEHIND_ERRORS = {
-    "NoneType": hints.SOMETIMES_NONE,
-    "for ^": hints.NOT_A_POWER,
-    "StdinNotImplementedError": hints.ASKS_FOR_INPUT,
-    **{f"KeyError: {key!r}": hints.PAST_A_LEAF for key in ("feature", "left", "right")},
-}
 
 
 class Trial(NamedTuple):
@@ -98,44 +90,3 @@ def known_mistake(mistakes: Sequence[Mistake], trials: list[Trial]) -> str:
 def is_constant(trials: list[Trial]) -> bool:
     first = trials[0].outcome.value
     return first is not None and all(trial.outcome.value == first for trial in trials)
-
-
-def general_mistake(function: Callable, trials: list[Trial]) -> str:
-    """What can be said of a function's answers, whatever the exercise."""
-    wanted = {kind(trial.expected) for trial in trials}
-    given = {kind(trial.outcome.value) for trial in trials} - {kind(None)}
-    if len(given) == 1 and not given & wanted:
-        right = kind(trials[-1].expected)
-        return say("your function returns {yours}, not {right}.", yours=min(given), right=right)
-    if any(map(source.leaves_a_loop_at_once, source.with_helpers(function))):
-        return hints.RETURN_IN_LOOP
-    if is_constant(trials):
-        return hints.CONSTANT
-    if all(t.gave(t.expected, 1) and type(t.outcome.value) is int for t in trials):
-        return hints.WHOLE_NUMBERS if any(type(t.expected) is Fraction for t in trials) else ""
-    return ""
-
-
-def mistakes_behind(
-    function: Callable, trials: list[Trial], known: Sequence[Mistake], errors: dict[str, str]
-) -> str:
-    """A line for each mistake that we can name. `errors` adds to BEHIND_ERRORS."""
-    gives_none = all(t.outcome.value is None and not t.outcome.trouble for t in trials)
-    if gives_none and "print" in source.names_in(function):
-        return hints.NO_RETURN
-    if any(map(source.has_no_base_case, source.with_helpers(function))):
-        return hints.NO_BASE_CASE
-    if (whole := known_mistake(known, trials)) or gives_none:
-        return whole or hints.NO_RETURN
-    # One mistake may stop the function on some inputs, and another spoil the other answers.
-    troubles = " ".join(trial.outcome.trouble for trial in trials)
-    found = [mistake for sign, mistake in (BEHIND_ERRORS | errors).items() if sign in troubles]
-    finished = [trial for trial in trials if not trial.outcome.trouble]
-    answered = [trial for trial in finished if not trial.lacks_a_value()]
-    if len(answered) < len(finished):
-        found.append(hints.SOMETIMES_NONE)
-    if not all(trial.gave(trial.expected) for trial in answered):
-        is_enough = len(trials) / 4 < len(answered) < len(trials)
-        rest = is_enough and known_mistake(known, answered)
-        found.append(rest or general_mistake(function, answered))
-    return "\n".join(dict.fromkeys(filter(None, found)))

@@ -1,21 +1,52 @@
-"""The two kinds of exercise, and how each reaches its verdict."""
+"""The two kinds of exercise, and how each reaches its verdict.
+
+To write an exercise, add a `ByHand` or a `Code` to the `EXERCISES` of a module here whose name
+starts with `lesson` or `capstone`. Put its words in the file of the same name in `words/`. Both
+are found by their names. Every text there has an `en` and a `zh`:
+
+    [hints]                 For the module's list of mistakes, as `hints.NO_RATE`.
+    NO_RATE.en = "..."
+    [boosted]               The exercise's name.
+    first_step.en = "..."   This and the section are shown when no mistake is recognised.
+    section = { lesson = "21", en = "Round 1", zh = "..." }
+    needs = ["GradientBoostingRegressor", "max_depth=1", "learning_rate="]
+    [[boosted.signs]]       Patterns for the error or wrong value (`gave`), and the `code` as
+    gave = 'TypeError'      `ast.unparse` writes it. With `vague = true`, a last resort.
+    en = "..."
+    [[by_hand.slips]]       Wrong values on paper, by part.
+    when = { residual = [6, "11/2"] }
+    hint = "WRONG_SIGN"     A sign or a slip may name a hint, in place of its own words.
+
+List only mistakes in the idea. `suspicions.py` finds the rest for every exercise: Python's
+errors, an unused argument, a complement or a sign, and any slip that one small edit repairs.
+"""
 
 import inspect
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
 from fractions import Fraction
 from functools import cached_property
-from itertools import permutations
+from itertools import combinations, permutations
 from random import Random
 from typing import Any, NamedTuple
 
-from cartlib.course.exercises import diagnosis, hints, source
+from cartlib.course.exercises import diagnosis, hints, source, suspicions
 from cartlib.course.exercises.diagnosis import Mistake, Trial, with_pairs
+from cartlib.course.exercises.guides import Guide, spoken, translated
+from cartlib.course.exercises.resemblance import OF_A_SHARE, resemblance
 from cartlib.course.exercises.running import Outcome, run
-from cartlib.course.exercises.values import TOLERANCE, is_number, kind, plain, same, show
+from cartlib.course.exercises.values import (
+    TOLERANCE,
+    is_number,
+    kind,
+    one_of,
+    plain,
+    same,
+    show,
+)
 from cartlib.support.language import say, sentences
 
 LARGEST_SIZE = 12
@@ -35,7 +66,8 @@ class Verdict(NamedTuple):
     mistake: str = ""  # A line for each. A lesson's hints stay in English until shown.
 
     def __str__(self) -> str:
-        named = [say("Likely mistake: {hint}", hint=say(h)) for h in self.mistake.splitlines()]
+        lines = map(translated, self.mistake.splitlines())
+        named = [say("Likely mistake: {hint}", hint=line) for line in lines]
         return "\n".join([sentences(say(self.status.value), self.detail), *named])
 
 
@@ -57,8 +89,8 @@ class Part:
                 return plain(number / 100 if text.endswith("%") else number)
         return given.strip().lower() if isinstance(given, str) else given
 
-    def slip_behind(self, given: Any) -> str:
-        for slip, value in self.slips.items():
+    def slip_behind(self, given: Any, listed: list[tuple[str, Any]]) -> str:
+        for slip, value in [*((s, self.read(v)) for s, v in listed), *self.slips.items()]:
             if same(value, given, TOLERANCE):
                 return slip
         if kind(given) != kind(self.right):
@@ -77,13 +109,17 @@ def worked(right: Callable, wrong: Sequence[Mistake], *arguments: Any) -> Part:
             # Two mistakes can give one value. The likelier comes first, and keeps it.
             value = function(*arguments)
             if not any(same(v, value, TOLERANCE) for v in [part.right, *part.slips.values()]):
-                part.slips.setdefault(slip, value)
+                known = [part.slips[slip]] if slip in part.slips else []
+                part.slips[slip] = one_of([*known, value])
     return part
 
 
 def number_slip(right: float, given: float) -> str:
     if 0 < right < 1 and same(right, given / 100, TOLERANCE):
         return hints.PERCENTAGE
+    # Small whole numbers are half or twice one another by chance.
+    if right % 1 and (hint := resemblance([(right, given)], OF_A_SHARE, TOLERANCE)):
+        return hint
     # Two decimal places or, for a large answer, three figures.
     is_near = same(right, given, max(0.0051, abs(right) / 1000))
     return hints.ROUNDED_TOO_FAR if isinstance(given, float) and is_near else ""
@@ -97,7 +133,7 @@ def list_slip(right: list, given: Sequence) -> str:
     if len(given) < len(right):
         return say("your list has too few items.")
     if any(same(right, order, TOLERANCE) for order in permutations(given)):
-        return say("you have the right items, in the wrong order.")
+        return hints.WRONG_ORDER
     return ""
 
 
@@ -107,7 +143,7 @@ class ByHand:
 
     parts: dict[str, Part]
 
-    def judge(self, answer: Any) -> Verdict:
+    def judge(self, answer: Any, guide: Guide) -> Verdict:
         if answer is ... or answer is None:
             answer = dict.fromkeys(self.parts, ...)
         if not isinstance(answer, dict) or not answer.keys() >= self.parts.keys():
@@ -120,7 +156,7 @@ class ByHand:
             lines = [say(again, key=key, value=show(given[key])) for key in wrong]
             if len(given) > 1 and all(value == given[wrong[0]] for value in given.values()):
                 return Verdict(Status.FAILED, "\n".join([*lines, say(NOT_WORKED_OUT)]))
-            slips = dict.fromkeys(self.parts[key].slip_behind(given[key]) for key in wrong)
+            slips = dict.fromkeys(self.slips_behind({key: given[key] for key in wrong}, guide))
             return Verdict(Status.FAILED, "\n".join(lines), "\n".join(filter(None, slips)))
         if not given:
             return Verdict(Status.NOT_ATTEMPTED, say("Replace each ... with your answer."))
@@ -128,6 +164,18 @@ class ByHand:
             detail = say("Still to do: {keys}. The rest is right.", keys=str(blank)[1:-1])
             return Verdict(Status.NOT_ATTEMPTED, detail)
         return Verdict(Status.PASSED, say("All {n} answers are right.", n=len(given)))
+
+    def slips_behind(self, wrong: dict[str, Any], guide: Guide) -> Iterator[str]:
+        for a, b in combinations(wrong, 2):
+            if same(
+                [self.parts[a].right, self.parts[b].right], [wrong[b], wrong[a]], TOLERANCE
+            ):
+                yield say("you swapped {a!r} and {b!r}.", a=a, b=b)
+                return
+        for key, given in wrong.items():
+            slips = guide.get("slips", [])
+            listed = [(spoken(s), value) for s in slips for value in s["when"].get(key, [])]
+            yield self.parts[key].slip_behind(given, listed)
 
 
 @dataclass(frozen=True)
@@ -139,7 +187,6 @@ class Code:
     mistakes: Sequence[Mistake] = ()
     special: Sequence[tuple] = ()  # Arguments that chance might never draw.
     is_reused: bool = False  # Whether a later answer calls this one.
-    behind_errors: dict[str, str] = field(default_factory=dict)  # By words in the error.
     ready_made: str = ""  # A pattern for cartlib's functions that would be the whole answer.
     draws_per_size: int = 12
 
@@ -152,7 +199,7 @@ class Code:
         in_order = sorted(distinct, key=lambda text: (text.count(","), len(text), text))
         return [(distinct[text], self.right(*distinct[text])) for text in in_order]
 
-    def judge(self, function: Any) -> Verdict:
+    def judge(self, function: Any, guide: Guide) -> Verdict:
         if function is ... or function is None:
             return Verdict(Status.NOT_ATTEMPTED, say("Replace the ... with your function."))
         if not callable(function):
@@ -169,17 +216,15 @@ class Code:
             if outcome.endless or outcome.value is ...:  # Once is enough.
                 detail = self.report(*trials[-1])
                 return Verdict(Status.FAILED, detail, outcome.endless or hints.STILL_DOTS)
-        return self.verdict_on(function, trials)
+        return self.verdict_on(function, trials, guide)
 
-    def verdict_on(self, function: Callable, trials: list[Trial]) -> Verdict:
+    def verdict_on(self, function: Callable, trials: list[Trial], guide: Guide) -> Verdict:
         for trial in trials:
             if not trial.gave(trial.expected):
                 detail = self.report(*trial)
                 if diagnosis.is_constant(trials) and not source.works_something_out(function):
                     return Verdict(Status.FAILED, f"{detail}\n{say(NOT_WORKED_OUT)}")
-                named = diagnosis.mistakes_behind(
-                    function, trials, self.mistakes, self.behind_errors
-                )
+                named = suspicions.mistakes_behind(function, trials, self.mistakes, guide)
                 return Verdict(Status.FAILED, detail, named)
             if self.is_reused and trial.outcome.hazard:
                 spoilt = Outcome(trouble=say("the same, but it could spoil a later answer"))

@@ -11,11 +11,6 @@ from cartlib.course.exercises.diagnosis import Around
 from cartlib.course.exercises.dict_trees import SIDES, Node, as_leaf, fork, predict
 from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part
 
-OTHER_CLASS = "that is the share of the other rows."
-VOTE = "that is the leaf's prediction. Its probability is the share of its days with a picnic."
-ODDS = "you divided by the other rows, which gives odds. Divide by all the rows."
-AT_THE_ROOT = "you return the root's label. Go down to a leaf, and return what it gives."
-
 
 def chance(y: Sequence, label: Any) -> Fraction:
     return Fraction(y.count(label), len(y))
@@ -27,7 +22,10 @@ def picnic() -> dict[str, Part]:
 
     def day(*row: int) -> Part:
         share, strict = chance(predict(tree, row), "y"), chance(predict(tree, row, lt), "y")
-        return Part(share, {hints.STRICT: strict, OTHER_CLASS: 1 - share, VOTE: round(share)})
+        return Part(
+            share,
+            {hints.STRICT: strict, hints.OTHER_CLASS: 1 - share, hints.VOTE: round(share)},
+        )
 
     hits = dry.count("y") + calm.count("y") + windy.count("n")
     average = exact.mean([chance(dry, "y"), chance(calm, "y"), chance(windy, "n")])
@@ -46,8 +44,8 @@ EXERCISES: Exercises = {
         chance,
         lambda random, size: (inputs.labels(random, size), random.choice("ab")),
         [
-            (ODDS, lambda y, label: chance(y, label) / (1 - chance(y, label))),
-            (OTHER_CLASS, Around(chance, lambda chance, y, label: 1 - chance(y, label))),
+            (hints.ODDS, lambda y, label: chance(y, label) / (1 - chance(y, label))),
+            (hints.OTHER_CLASS, Around(chance, lambda chance, y, label: 1 - chance(y, label))),
             (hints.NOT_DIVIDED, lambda y, label: y.count(label)),
         ],
     ),
@@ -57,7 +55,7 @@ EXERCISES: Exercises = {
         [
             (hints.STRICT, partial(predict, test=lt)),
             (hints.SWAPPED, partial(predict, yes="right")),
-            (AT_THE_ROOT, lambda tree, row: tree["label"]),
+            (hints.AT_THE_ROOT, lambda tree, row: tree["label"]),
             ("you go down only one step. Keep going until you reach a leaf.", one_step),
         ],
         special=[(inputs.MEASURED_TREE, [0, 0, 0, x]) for x in (-2.5, 39.1234, 39.1235)],

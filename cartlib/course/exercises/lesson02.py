@@ -11,19 +11,7 @@ from cartlib.course.exercises import exact, hints, inputs
 from cartlib.course.exercises.diagnosis import Around, Mistake, passed_to
 from cartlib.course.exercises.dict_trees import SIDES
 from cartlib.course.exercises.engine import ByHand, Code, Exercises, worked
-from cartlib.course.exercises.exact import after, gini
-
-NO_REPLACEMENT = "you drew without replacement. The first label goes back before the second."
-COUNTS_SQUARED = "you squared the counts. Divide each by the number of rows first."
-EACH_ROW = "you added a share for every row. Add one for each class, as in `set(y)`."
-BY_CLASSES = "you divided by the number of classes. The number of rows is sum(counts)."
-SIDES_ADDED = "you added the two sides' impurities. Weight each by its share of the rows."
-ONE_SIDE = "that is the impurity of one side alone. The score is a weighted average of both."
-DECREASE = "that is the impurity decrease. Give the weighted impurity of the two sides."
-NATURAL_LOG = "you used natural logarithms. Bits need base 2."
-LOST_SIGN = "you lost a sign. Each class adds -p log2(p), which is never negative."
-ENTROPY_LEFT = "that is the entropy left after the split. Subtract it from the entropy before."
-TIMES_ROWS = "you multiplied by the rows. Information gain is an amount per row."
+from cartlib.course.exercises.exact import after, gini, groups
 
 
 def score(
@@ -32,8 +20,17 @@ def score(
     return combine(left, right, impurity)
 
 
+def weighted_by(weight: Callable) -> Callable:
+    """A score that weights each side by a function of its own rows and the other side's."""
+
+    def combine(a: Sequence, b: Sequence, impurity: Callable) -> Fraction:
+        return weight(len(a), len(b)) * impurity(a) + weight(len(b), len(a)) * impurity(b)
+
+    return partial(score, combine=combine)
+
+
 def information_gain(column: Sequence, y: Sequence, weight: Callable = len) -> float:
-    children = exact.groups(column, y).values()
+    children = groups(column, y).values()
     left = sum(weight(child) * entropy(child) for child in children)
     return entropy(list(y)) - left / sum(map(weight, children))
 
@@ -41,33 +38,42 @@ def information_gain(column: Sequence, y: Sequence, weight: Callable = len) -> f
 WRONG_GINIS: list[Mistake] = [
     (hints.MISSING_SQUARE, lambda y: 0),
     (hints.PURITY, Around(gini, lambda gini, y: 1 - gini(y))),
-    (NO_REPLACEMENT, lambda y: gini(y) * len(y) / (len(y) - 1)),
+    (hints.NO_REPLACEMENT, lambda y: gini(y) * len(y) / (len(y) - 1)),
     ("you doubled the shares. To square a share, write `** 2`.", lambda y: -1),
-    (COUNTS_SQUARED, lambda y: 1 - (1 - gini(y)) * len(y) ** 2),
-    (EACH_ROW, lambda y: 1 - sum(Fraction(y.count(label), len(y)) ** 2 for label in y)),
+    (hints.COUNTS_SQUARED, lambda y: 1 - (1 - gini(y)) * len(y) ** 2),
+    (hints.ONE_EACH_CLASS, lambda y: len(set(y)) - 1 + gini(y)),
+    (hints.EACH_ROW, lambda y: 1 - sum(Fraction(y.count(label), len(y)) ** 2 for label in y)),
 ]
 WRONG_AVERAGES: list[Mistake] = [
     (hints.UNWEIGHTED, partial(score, combine=exact.unweighted)),
-    (SIDES_ADDED, partial(score, combine=lambda a, b, gini: gini(a) + gini(b))),
+    (hints.ONE_SIDE, partial(score, combine=lambda a, b, gini: gini(a))),
+    (hints.ONE_SIDE, partial(score, combine=lambda a, b, gini: gini(b))),
+    (hints.SIDES_ADDED, weighted_by(lambda own, other: 1)),
     (hints.NOT_DIVIDED, Around(after, lambda f, a, b, *rest: f(a, b, *rest) * len([*a, *b]))),
-    (ONE_SIDE, partial(score, combine=lambda a, b, gini: gini(a))),
     (hints.BRACKETS, partial(score, combine=exact.unbracketed)),
     (hints.BRACKETS, partial(score, combine=lambda a, b, gini: gini(a) + gini(b) / 2)),
+    (hints.WEIGHTS_SWAPPED, weighted_by(lambda own, other: Fraction(other, own + other))),
+    (hints.BY_SIDES, weighted_by(lambda own, other: Fraction(own, 2))),
+    (hints.BY_OWN_ROWS, weighted_by(lambda own, other: Fraction(1, own))),
+    (hints.ONE_TERM, partial(score, combine=lambda a, b, gini: gini(a) * len(a) / len(a + b))),
+    (hints.ONE_TERM, partial(score, combine=lambda a, b, gini: gini(b) * len(b) / len(a + b))),
+    (hints.BEFORE_SPLIT, partial(score, combine=lambda a, b, gini: gini(a + b))),
 ]
 WRONG_AFTERS: list[Mistake] = [
     *WRONG_AVERAGES,
-    (DECREASE, Around(after, lambda after, a, b: gini([*a, *b]) - after(a, b))),
+    (hints.DECREASE, Around(after, lambda after, a, b: gini([*a, *b]) - after(a, b))),
     *((hint, partial(score, impurity=wrong)) for hint, wrong in WRONG_GINIS[:2]),
 ]
 WRONG_ENTROPIES: list[Mistake] = [
-    (NATURAL_LOG, Around(entropy, lambda entropy, y: entropy(y) * math.log(2))),
-    (LOST_SIGN, Around(entropy, lambda entropy, y: -entropy(y))),
+    (hints.NATURAL_LOG, Around(entropy, lambda entropy, y: entropy(y) * math.log(2))),
+    (hints.LOST_SIGN, Around(entropy, lambda entropy, y: -entropy(y))),
 ]
 WRONG_GAINS: list[Mistake] = [
-    (ENTROPY_LEFT, lambda x, y: entropy(y) - information_gain(x, y)),
-    (TIMES_ROWS, Around(information_gain, lambda gain, x, y: gain(x, y) * len(y))),
+    (hints.ENTROPY_LEFT, lambda x, y: entropy(y) - information_gain(x, y)),
+    (hints.TIMES_ROWS, Around(information_gain, lambda gain, x, y: gain(x, y) * len(y))),
     (hints.UNWEIGHTED, partial(information_gain, weight=lambda child: 1)),
-    (NATURAL_LOG, Around(information_gain, lambda gain, x, y: gain(x, y) * math.log(2))),
+    (hints.SIDES_ADDED, lambda x, y: entropy(y) - sum(map(entropy, groups(x, y).values()))),
+    (hints.NATURAL_LOG, Around(information_gain, lambda gain, x, y: gain(x, y) * math.log(2))),
 ]
 weighted_gini_part = partial(worked, after, WRONG_AFTERS)
 entropy_part = partial(worked, entropy, WRONG_ENTROPIES)
@@ -102,7 +108,7 @@ def draw_sides(random: Random, size: int) -> tuple:
 WRONG_COUNTS: list[Mistake] = [
     *passed_to(from_counts, "impurity", WRONG_GINIS),
     ("you treated the counts as labels. Each is the size of one class.", gini),
-    (BY_CLASSES, lambda counts: 1 - sum(Fraction(n, len(counts)) ** 2 for n in counts)),
+    (hints.BY_CLASSES, lambda counts: 1 - sum(Fraction(n, len(counts)) ** 2 for n in counts)),
 ]
 EXERCISES: Exercises = {
     "urn_by_hand": ByHand(URN),

@@ -10,7 +10,6 @@ from cartlib.course.exercises.diagnosis import Mistake, passed_to
 from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part
 from cartlib.course.exercises.values import one_of
 
-OF_THE_FEATURE = "you found the Gini impurity of the feature. Find that of the labels."
 INCOME = ["low"] * 3 + ["middle"] * 3 + ["high"] * 2
 APPROVED = ["no", "no", "yes", "yes", "yes", "yes", "yes", "no"]
 
@@ -47,7 +46,7 @@ BITS = {
 }
 WRONG_SCORES: list[Mistake] = [
     *passed_to(score_level, "score", lesson02.WRONG_AFTERS),
-    (OF_THE_FEATURE, lambda column, y, level: score_level(column, column, level)),
+    (hints.OF_THE_FEATURE, lambda column, y, level: score_level(column, column, level)),
 ]
 WRONG_CHOICES: list[Mistake] = [
     (hints.HIGHEST, partial(best_level, keep=exact.highest)),

@@ -13,18 +13,6 @@ from cartlib.course.exercises.exact import best_splits, cut, midpoints
 from cartlib.course.exercises.lesson02 import weighted_gini_part
 from cartlib.course.exercises.values import AnySuch, one_of
 
-REPEATS = "you put a threshold between equal values, which no split can separate."
-FIRST_TRIED = "you keep the first one that you try. Is there a `return` inside the loop?"
-NEVER_BEST = "you never return a split. Start the score high, update the best, and return it."
-SORTED_ALONE = "you sorted x but not y, so the labels no longer belong to their rows."
-TIE_RULE = "your answer ties for best, but the tie rule takes the lowest threshold."
-THE_SCORE = "that is the best score. Give the threshold that has that score."
-ROUNDED_SCORES = "your split is nearly the best. Compare the scores without rounding them."
-EARLY_RETURN = "you return inside the loop over features, so later features are never tried."
-RESTARTED = "you start the best score again for each feature. Set it once, before both loops."
-FLOAT_FEATURE = "your feature is a float, so `row[feature]` would fail. Return it as an int."
-DIVIDING_BY_ZERO = {"ZeroDivisionError": hints.EMPTY_SIDE}
-
 
 def observed(x: Sequence) -> list:
     return sorted(set(x))
@@ -68,31 +56,33 @@ WRONG_MIDPOINTS: list[Mistake] = [
     (hints.OBSERVED, lambda x: observed(x)[:-1]),
     (hints.EMPTY_SIDE, observed),
     (hints.EMPTY_SIDE, lambda x: [*midpoints(x), max(x)]),
-    (REPEATS, lambda x: [(low + high) / 2 for low, high in pairwise(sorted(x))]),
+    (hints.REPEATS, lambda x: [(low + high) / 2 for low, high in pairwise(sorted(x))]),
+    (hints.UNSORTED_X, lambda x: [(low + high) / 2 for low, high in pairwise(x)]),
     (hints.BRACKETS, exact.unbracketed_midpoints),
 ]
 # Each lists every split that a search with that mistake could return.
 WRONG_SEARCHES: list[Mistake] = [
-    (NEVER_BEST, lambda X, y: [(None, None)]),
+    (hints.NEVER_BEST, lambda X, y: [(None, None)]),
     (hints.UNWEIGHTED, partial(best_splits, score=exact.unweighted)),
     (hints.BRACKETS, partial(best_splits, score=exact.unbracketed)),
     (hints.HIGHEST, partial(best_splits, keep=exact.highest)),
-    (FIRST_TRIED, partial(best_splits, keep=lambda scores: list(scores)[:1])),
+    (hints.FIRST_TRIED, partial(best_splits, keep=lambda scores: list(scores)[:1])),
     (hints.LAST_TRIED, partial(best_splits, keep=exact.last)),
-    (THE_SCORE, partial(best_splits, keep=score_for_threshold)),
-    (SORTED_ALONE, partial(best_splits, sides=lambda x, y, t: cut(sorted(x), y, t))),
+    (hints.THE_SCORE, partial(best_splits, keep=score_for_threshold)),
+    (hints.SORTED_ALONE, partial(best_splits, sides=lambda x, y, t: cut(sorted(x), y, t))),
+    (hints.OF_THE_FEATURE, partial(best_splits, sides=lambda x, y, t: cut(x, x, t))),
     *passed_to(best_splits, "thresholds", WRONG_MIDPOINTS),
     (hints.STRICT, partial(best_splits, thresholds=observed, sides=strictly)),
     (hints.STRICT, partial(best_splits, thresholds=lambda x: observed(x)[1:], sides=strictly)),
     (hints.ZERO_GAIN, needing_a_gain),
     (hints.LAST_TRIED, last_to_help),
-    (ROUNDED_SCORES, partial(best_splits, keep=partial(exact.lowest, slack=0.01))),
+    (hints.ROUNDED_SCORES, partial(best_splits, keep=partial(exact.lowest, slack=0.01))),
 ]
 WRONG_OVER_FEATURES: list[Mistake] = [
-    (EARLY_RETURN, Around(best_splits, lambda run, X, y: run([r[:1] for r in X], y))),
-    (EARLY_RETURN, Around(best_splits, in_first_feature)),
-    (RESTARTED, partial(best_splits, keep=of_last_feature)),
-    (FLOAT_FEATURE, lambda X, y: [(float(j), t) for j, t in best_splits(X, y)]),
+    (hints.EARLY_RETURN, Around(best_splits, lambda run, X, y: run([r[:1] for r in X], y))),
+    (hints.EARLY_RETURN, Around(best_splits, in_first_feature)),
+    (hints.RESTARTED, partial(best_splits, keep=of_last_feature)),
+    (hints.FLOAT_FEATURE, lambda X, y: [(float(j), t) for j, t in best_splits(X, y)]),
 ]
 
 
@@ -121,7 +111,9 @@ def six_rows() -> dict[str, Part]:
     return {
         "thresholds": worked(midpoints, WRONG_MIDPOINTS, x),
         "gini after x <= 7.5": weighted_gini_part(*cut(x, y, 7.5)),
-        "best threshold": Part(best[0], {TIE_RULE: best[-1], THE_SCORE: scores[best[0]]}),
+        "best threshold": Part(
+            best[0], {hints.TIE_RULE: best[-1], hints.THE_SCORE: scores[best[0]]}
+        ),
     }
 
 
@@ -131,7 +123,6 @@ SEARCH = Code(
     passed_to(any_split, "search", WRONG_OVER_FEATURES + WRONG_SEARCHES),
     inputs.AWKWARD_TABLES,
     is_reused=True,
-    behind_errors=DIVIDING_BY_ZERO,
     ready_made="best_split|fit",
 )
 EXERCISES: Exercises = {
@@ -141,7 +132,6 @@ EXERCISES: Exercises = {
         draw_column,
         passed_to(any_threshold, "search", WRONG_SEARCHES),
         special=[([5, 5], ["a", "b"]), ([1, 1, 2, 2], list("abab"))],
-        behind_errors=DIVIDING_BY_ZERO,
         ready_made=SEARCH.ready_made,
     ),
     "best_split": SEARCH,

@@ -12,16 +12,6 @@ from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part, worke
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
 from cartlib.course.exercises.values import AnySuch, one_of, same
 
-LABEL_TIE = "when labels tie for most common, take the first in alphabetical order."
-FIRST_LABEL = "your leaf takes the first label it sees, not the most common one."
-LEAF_COUNTED = "you counted the leaf too. Depth counts splits, so a single leaf has depth 0."
-EVERY_NODE = "you counted every node. Only those with no children are leaves."
-ONE_DEEPER = "your tree grows one split deeper than max_depth allows."
-ONE_SHALLOWER = "your tree stops one split before max_depth."
-NO_LIMIT = "your tree grows past max_depth. Give each side one less, and stop at 0."
-COLUMN_ZERO = "you treat feature 0 as no split, as `not 0` is true. Test `feature is None`."
-NO_SPLIT_FOUND = "you use a None. Stop if there is no split, and end every case with `return`."
-
 
 def depth(tree: Node, combine: Callable = max) -> int:
     return 1 + combine(depth(tree[side], combine) for side in SIDES) if "left" in tree else 0
@@ -77,21 +67,20 @@ def grow_exercise(right: Grower) -> Code:
         right,
         lambda random, size: (*inputs.table(random, size), random.choice([0, 1, 2, 3, 20, 20])),
         [
-            (LABEL_TIE, grown),
+            (hints.LABEL_TIE, grown),
             (hints.ZERO_GAIN, partial(grown, may_give_up=exact.gains_nothing)),
-            (FIRST_LABEL, partial(grown, labels=lambda y: y[:1])),
-            (ONE_DEEPER, partial(grown, extra_depth=1)),
-            (ONE_SHALLOWER, partial(grown, extra_depth=-1)),
-            (NO_LIMIT, partial(grown, extra_depth=99)),
-            (NO_LIMIT, lambda X, y, max_depth: grown(X, y, len(y) if max_depth else 0)),
+            (hints.FIRST_LABEL, partial(grown, labels=lambda y: y[:1])),
+            (hints.ONE_DEEPER, partial(grown, extra_depth=1)),
+            (hints.ONE_SHALLOWER, partial(grown, extra_depth=-1)),
+            (hints.NO_LIMIT, partial(grown, extra_depth=99)),
+            (hints.NO_LIMIT, lambda X, y, max_depth: grown(X, y, len(y) if max_depth else 0)),
             (
-                COLUMN_ZERO,
+                hints.COLUMN_ZERO,
                 partial(grown, may_give_up=lambda *t: exact.best_splits(*t)[0][0] == 0),
             ),
         ],
         special=[(*table, 2) for table in inputs.AWKWARD_TABLES],
         is_reused=True,
-        behind_errors={"NoneType": NO_SPLIT_FOUND},
         ready_made="grow_tree|fit",
     )
 
@@ -102,7 +91,7 @@ def seven_rows() -> dict[str, Part]:
     return {
         "first threshold": Part(first, {hints.OBSERVED: int(first)}),
         "second threshold": Part(second, {hints.OBSERVED: int(second)}),
-        "leaves": Part(n_leaves, {EVERY_NODE: 2 * n_leaves - 1}),
+        "leaves": Part(n_leaves, {hints.EVERY_NODE: 2 * n_leaves - 1}),
         "depth": worked(depth, WRONG_DEPTHS[:1], tree),
     }
 
@@ -112,9 +101,11 @@ def sklearn_predict(X: list, y: list, X_new: list, max_depth: int | None) -> lis
 
 
 WRONG_DEPTHS: list[Mistake] = [
-    (LEAF_COUNTED, Around(depth, lambda depth, tree: depth(tree) + 1)),
+    (hints.LEAF_COUNTED, Around(depth, lambda depth, tree: depth(tree) + 1)),
     ("you added the two sides. A row goes down only one.", partial(depth, combine=sum)),
     ("you took the shallower side, not the deeper.", partial(depth, combine=min)),
+    (hints.ONE_BRANCH, partial(depth, combine=next)),
+    (hints.COUNTED_LEAVES, lambda tree: len(leaves(tree))),
     ("you never add 1 for the node's own split.", lambda tree: 0),
 ]
 EXERCISES: Exercises = {
@@ -124,8 +115,9 @@ EXERCISES: Exercises = {
         lambda y: exact.commonest(y)[0],
         lambda random, size: (inputs.labels(random, size),),
         [
-            (FIRST_LABEL, lambda y: y[0]),
-            (LABEL_TIE, lambda y: one_of(exact.commonest(y))),
+            (hints.FIRST_LABEL, lambda y: y[0]),
+            (hints.LABEL_TIE, lambda y: one_of(exact.commonest(y))),
+            (hints.FIRST_SORTED, min),
             ("you took the label that sorts last, not the most common one.", max),
         ],
         special=[(inputs.WORDS,)],
@@ -135,6 +127,5 @@ EXERCISES: Exercises = {
     "sklearn_predict": in_sklearn(
         sklearn_predict,
         lambda random, size: (*dataset(random, size), dataset(random, 1)[0], 1 + size % 2),
-        (hints.NO_MAX_DEPTH, lambda X, y, X_new, depth: sklearn_predict(X, y, X_new, None)),
     ),
 }

@@ -12,11 +12,6 @@ from cartlib.course.exercises.exact import cut, mean, mse
 from cartlib.course.exercises.lesson02 import WRONG_AVERAGES
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
 
-MEAN_OF_ALL = "your leaf predicts the mean of all the rows, not of the rows that reach it."
-MEAN_OF_X = "you averaged x. A leaf predicts the mean of its targets, y."
-LAST_ROW = "that is the last row's target. A leaf predicts the mean of all its rows."
-UNNAMED = "your rules say feature_0. Pass `feature_names` to `export_text`."
-
 
 def spread(y: Sequence, size: Callable = lambda r: r**2, fewer: int = 0) -> Fraction:
     """The MSE, or a mistake in it."""
@@ -46,18 +41,21 @@ WRONG_MSES: list[Mistake] = [
     ("you did not square the residuals.", partial(spread, size=abs)),
     ("you did not square the residuals, so they cancel.", lambda y: 0),
     ("you did not square the mean.", lambda y: mse(y) + mean(y) ** 2 - mean(y)),
+    (hints.UNCENTRED_SQUARES, lambda y: mse(y) + mean(y) ** 2),
+    (hints.SQUARED_TOTAL, lambda y: mse(y) + mean(y) ** 2 - sum(y) * mean(y)),
+    (hints.TWO_TOTALS, lambda y: sum(value**2 for value in y) - sum(y) ** 2),
 ]
 WRONG_STUMPS: list[Mistake] = [
-    (MEAN_OF_ALL, lambda x, y, t, new: mean(y)),
+    (hints.MEAN_OF_ALL, lambda x, y, t, new: mean(y)),
     (hints.SWAPPED, lambda x, y, t, new: mean(cut(x, y, t)[new <= t])),
-    (LAST_ROW, lambda x, y, t, new: y[-1]),
+    (hints.LAST_ROW, lambda x, y, t, new: y[-1]),
     (hints.STRICT, lambda x, y, t, new: mean(cut(x, y, t)[new >= t])),
     (hints.STRICT, Around(stump, lambda stump, x, y, t, new: stump(x, y, t - 0.5, new))),
-    (MEAN_OF_X, Around(stump, lambda stump, x, y, t, new: stump(x, x, t, new))),
+    (hints.MEAN_OF_X, Around(stump, lambda stump, x, y, t, new: stump(x, x, t, new))),
 ]
 WEEKS, HEIGHTS = [1, 2, 3, 4, 5], [2, 4, 11, 13, 15]
 SEEDLING = {
-    "mse before": worked(mse, WRONG_MSES, HEIGHTS),
+    "mse before": worked(mse, WRONG_MSES[:-2], HEIGHTS),
     "mse after": worked(exact.after, WRONG_AVERAGES, *cut(WEEKS, HEIGHTS, 2.5), mse),
     "height at week 50": worked(stump, WRONG_STUMPS[:3], WEEKS, HEIGHTS, 2.5, 50),
 }
@@ -70,7 +68,6 @@ EXERCISES: Exercises = {
     "sklearn_rules": in_sklearn(
         sklearn_rules,
         lambda random, size: (*dataset(random, size, range(9)), ["week"], 1 + size % 2),
-        (UNNAMED, lambda X, y, names, depth: sklearn_rules(X, y, None, depth)),
-        (hints.NO_MAX_DEPTH, lambda X, y, names, depth: sklearn_rules(X, y, names, None)),
+        (hints.UNNAMED, lambda X, y, names, depth: sklearn_rules(X, y, None, depth)),
     ),
 }

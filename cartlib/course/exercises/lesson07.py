@@ -10,12 +10,8 @@ from cartlib.course.exercises import exact, hints, inputs
 from cartlib.course.exercises.diagnosis import Around, Mistake
 from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part
 from cartlib.course.exercises.lesson02 import weighted_gini_part
-from cartlib.course.exercises.lesson04 import REPEATS, WRONG_MIDPOINTS
+from cartlib.course.exercises.lesson04 import WRONG_MIDPOINTS
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
-
-UNSORTED = "you did not put the rows in order of x first."
-Y_SORTED = "you sorted y by itself. Reorder it by np.argsort(x), so rows stay together."
-R_SQUARED = "that is R², which a regressor's `score` gives. Use `mean_squared_error`."
 
 
 def running_ones(x: Any, y: Any) -> list[int]:
@@ -28,8 +24,8 @@ def ones_on_each_side() -> dict[str, Part]:
     left, unsorted = running_ones(x, y), running_ones(range(len(y)), y)
     right, unsorted_right = ([sum(y) - n for n in ones] for ones in (left, unsorted))
     return {
-        "ones on the left": Part(left, {UNSORTED: unsorted}),
-        "ones on the right": Part(right, {UNSORTED: unsorted_right}),
+        "ones on the left": Part(left, {hints.UNSORTED: unsorted}),
+        "ones on the right": Part(right, {hints.UNSORTED: unsorted_right}),
         "gini after x <= 2.5": weighted_gini_part(*exact.cut(x, y, 2.5)),
     }
 
@@ -44,9 +40,11 @@ def sklearn_mse(X: list, y: list, X_test: list, y_test: list) -> float:
 
 
 WRONG_ONES: list[Mistake] = [
-    (UNSORTED, lambda x, y: running_ones(range(len(y)), y)),
+    (hints.UNSORTED, lambda x, y: running_ones(range(len(y)), y)),
     (hints.EMPTY_SIDE, Around(running_ones, lambda ones, x, y: [*ones(x, y), y.sum()])),
-    (Y_SORTED, lambda x, y: running_ones(y, y)),
+    (hints.SUMMED_FIRST, lambda x, y: np.cumsum(y)[np.argsort(x)][:-1].tolist()),
+    (hints.ZEROS_COUNTED, lambda x, y: running_ones(x, 1 - y)),
+    (hints.Y_SORTED, lambda x, y: running_ones(y, y)),
 ]
 EXERCISES: Exercises = {
     "running_by_hand": ByHand(ones_on_each_side()),
@@ -56,13 +54,13 @@ EXERCISES: Exercises = {
         lambda random, size: (np.array(inputs.numbers(random, size + 1)),),
         [
             *WRONG_MIDPOINTS,
-            (REPEATS, lambda x: sorted({(a + b) / 2 for a, b in pairwise(sorted(x))})),
+            (hints.REPEATS, lambda x: sorted({(a + b) / 2 for a, b in pairwise(sorted(x))})),
         ],
     ),
     "sklearn_mse": in_sklearn(
         sklearn_mse,
         lambda random, size: dataset(random, size, range(9)) + dataset(random, 1, range(9)),
         (hints.ON_TRAINING_SET, lambda X, y, *test: sklearn_mse(X, y, X, y)),
-        (R_SQUARED, lambda X, y, *test: fitted(X, y, max_depth=2).score(*test)),
+        (hints.R_SQUARED, lambda X, y, *test: fitted(X, y, max_depth=2).score(*test)),
     ),
 }

@@ -14,22 +14,20 @@ from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
 from cartlib.models.checked_growing import grow_tree
 
-INNER_NODES = "you counted the internal nodes too. Only the leaves are rectangles."
-TOO_SHALLOW = "depth counts splits, not nodes. Depth 1 already has two rectangles."
-ONE_EACH = "at each depth, every leaf can be split, not just one of them."
-UNMOVED = "the rows move to the new scale, so the threshold has to move with them."
-LEAK = "the tree saw the test set while it grew."
-
 
 def regions() -> dict[str, Part]:
     tree = fork(0, 1, "a", fork(1, 3, "b", fork(0, 2, "b", "a")))
     squares = [predict(tree, row) for row in product([0.5, 1.5, 2.5, 3.5], repeat=2)]
     depth, root = 5, tree["threshold"]
-    slips = {INNER_NODES: 2 * 2**depth - 1, TOO_SHALLOW: 2 ** (depth - 1), ONE_EACH: depth + 1}
+    slips = {
+        hints.INNER_NODES: 2 * 2**depth - 1,
+        hints.TOO_SHALLOW: 2 ** (depth - 1),
+        hints.ONE_EACH: depth + 1,
+    }
     return {
         "area of a": Part(squares.count("a"), {hints.SWAPPED: squares.count("b")}),
         "most rectangles": Part(2**depth, slips),
-        "new root threshold": Part(10 * root + 5, {UNMOVED: root}),
+        "new root threshold": Part(10 * root + 5, {hints.UNMOVED: root}),
     }
 
 
@@ -64,16 +62,20 @@ def sklearn_scores(X: list, y: list, X_test: list, y_test: list, depths: list) -
     return [fitted(X, y, max_depth=depth).score(X_test, y_test) for depth in depths]
 
 
+WRONG_BOXES: list[Mistake] = [
+    (hints.SWAPPED, partial(leaf_box, upper_on="no")),
+    (hints.LAST_SPLIT_ONLY, lambda path: leaf_box(path[-1:])),
+]
 WRONG_ACCURACIES: list[Mistake] = [
     (hints.ON_TRAINING_SET, lambda X, y, X_new, y_new, depth: accuracy(X, y, X, y, depth)),
     (
-        LEAK,
+        hints.LEAK,
         lambda X, y, X_new, y_new, depth: accuracy(X + X_new, y + y_new, X_new, y_new, depth),
     ),
 ]
 EXERCISES: Exercises = {
     "regions_by_hand": ByHand(regions()),
-    "leaf_box": Code(leaf_box, draw_path, [(hints.SWAPPED, partial(leaf_box, upper_on="no"))]),
+    "leaf_box": Code(leaf_box, draw_path, WRONG_BOXES),
     "held_out_accuracy": Code(accuracy, draw_two_sets, WRONG_ACCURACIES),
     "sklearn_scores": in_sklearn(
         sklearn_scores,

@@ -9,12 +9,9 @@ from cartlib.course.exercises import dict_trees, exact, hints, inputs
 from cartlib.course.exercises.diagnosis import Around
 from cartlib.course.exercises.dict_trees import SIDES, Node, as_leaf, divide, fork, leaves
 from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part
+from cartlib.course.exercises.lesson04 import WRONG_MIDPOINTS
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
-
-UNREACHED = "you judged a node on rows that never reach it."
-UNPRUNED = "that is the tree before pruning. Prune any subtree that is no better than a leaf."
-ONE_TOO_MANY = "you refused a side with exactly min_samples_leaf rows, which is enough."
-EITHER_SIDE = "you accepted a split with one large enough side. Both must be."
+from cartlib.course.exercises.values import one_of
 
 
 def errors(tree: Node, X: Sequence, y: Sequence) -> int:
@@ -44,10 +41,14 @@ def validation() -> dict[str, Part]:
     rows, small = divide(X, y, 0, tree["threshold"])[0], reduce_error(tree, X, y)
     A, leaf = tree["left"], as_leaf(tree["left"])
     return {
-        "mistakes of A as a branch": Part(errors(A, *rows), {UNREACHED: errors(A, X, y)}),
-        "mistakes of A as a leaf": Part(errors(leaf, *rows), {UNREACHED: errors(leaf, X, y)}),
-        "leaves after pruning": Part(len(leaves(small)), {UNPRUNED: len(leaves(tree))}),
-        "mistakes after pruning": Part(errors(small, X, y), {UNPRUNED: errors(tree, X, y)}),
+        "mistakes of A as a branch": Part(errors(A, *rows), {hints.UNREACHED: errors(A, X, y)}),
+        "mistakes of A as a leaf": Part(
+            errors(leaf, *rows), {hints.UNREACHED: errors(leaf, X, y)}
+        ),
+        "leaves after pruning": Part(len(leaves(small)), {hints.UNPRUNED: len(leaves(tree))}),
+        "mistakes after pruning": Part(
+            errors(small, X, y), {hints.UNPRUNED: errors(tree, X, y)}
+        ),
     }
 
 
@@ -63,9 +64,11 @@ def with_unbracketed_midpoints(x: Sequence, least: int) -> list[float]:
     return [wrong[threshold] for threshold in allowed(x, least)]
 
 
-def sklearn_leaf_size(X: list, y: list, X_val: list, y_val: list, sizes: list) -> Any:
+def sklearn_leaf_size(
+    X: list, y: list, X_val: list, y_val: list, sizes: list, choose: Callable = max
+) -> Any:
     scores = {n: fitted(X, y, min_samples_leaf=n).score(X_val, y_val) for n in sizes}
-    return max(exact.highest(scores))
+    return choose(exact.highest(scores))
 
 
 EXERCISES: Exercises = {
@@ -74,8 +77,14 @@ EXERCISES: Exercises = {
         allowed,
         lambda random, size: (inputs.numbers(random, size + 1), random.randint(1, 3)),
         [
-            (ONE_TOO_MANY, Around(allowed, lambda allowed, x, least: allowed(x, least + 1))),
-            (EITHER_SIDE, partial(allowed, side=max)),
+            (
+                hints.ONE_TOO_MANY,
+                Around(allowed, lambda allowed, x, least: allowed(x, least + 1)),
+            ),
+            (hints.EITHER_SIDE, partial(allowed, side=max)),
+            (hints.ONE_SIDE_SIZE, partial(allowed, side=next)),
+            (hints.DISTINCT_VALUES, Around(allowed, lambda f, x, n: f(sorted(set(x)), n))),
+            (hints.REPEATS, partial(allowed, among=dict(WRONG_MIDPOINTS)[hints.REPEATS])),
             (hints.BRACKETS, partial(allowed, among=exact.unbracketed_midpoints)),
             (hints.BRACKETS, with_unbracketed_midpoints),
         ],
@@ -84,7 +93,7 @@ EXERCISES: Exercises = {
         pruned,
         lambda random, n: (inputs.tree(random, 2 + n // 3), *inputs.table(random, n, 2)),
         [
-            (UNREACHED, partial(pruned, divide=lambda X, y, *_: [(X, y)] * 2)),
+            (hints.UNREACHED, partial(pruned, divide=lambda X, y, *_: [(X, y)] * 2)),
             (hints.KEPT_ON_TIE, partial(pruned, keeps=ge)),
             (hints.TOP_DOWN, partial(pruned, top_down=True)),
         ],
@@ -93,5 +102,6 @@ EXERCISES: Exercises = {
         sklearn_leaf_size,
         lambda random, size: (*dataset(random, size), *dataset(random, 4), [1, 2, 4]),
         (hints.ON_TRAINING_SET, lambda X, y, *rest: sklearn_leaf_size(X, y, X, y, rest[-1])),
+        (hints.TIE_UNSETTLED, partial(sklearn_leaf_size, choose=one_of)),
     ),
 }

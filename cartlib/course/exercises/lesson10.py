@@ -10,12 +10,7 @@ from cartlib.course.exercises.diagnosis import Around, Mistake
 from cartlib.course.exercises.dict_trees import SIDES, Node, leaves
 from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part, worked
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
-
-TWO_CHILDREN = "you stopped at the two children. The subtree goes down to its leaves."
-WHOLE_SAVING = "that is all that the subtree saves. Divide it by the extra leaves, leaves - 1."
-MINUS_ONE = "you subtract 1 after dividing. Put brackets around leaves - 1."
-ONE_PAIR = "the weakest link need not be at the bottom: one step can remove many leaves."
-NO_ALPHA = "your tree is not pruned. Pass `ccp_alpha` when you make the model."
+from cartlib.course.exercises.values import one_of
 
 
 def g(tree: Node, kept: int = 1, below: Callable = leaves) -> Fraction:
@@ -25,9 +20,9 @@ def g(tree: Node, kept: int = 1, below: Callable = leaves) -> Fraction:
 
 WRONG_GS: list[Mistake] = [
     (hints.PER_LEAF, partial(g, kept=0)),
-    (WHOLE_SAVING, lambda tree: g(tree) * (len(leaves(tree)) - 1)),
-    (TWO_CHILDREN, partial(g, below=lambda tree: [tree[side] for side in SIDES])),
-    (MINUS_ONE, lambda tree: g(tree, kept=0) - 1),
+    (hints.WHOLE_SAVING, lambda tree: g(tree) * (len(leaves(tree)) - 1)),
+    (hints.TWO_CHILDREN, partial(g, below=lambda tree: [tree[side] for side in SIDES])),
+    (hints.MINUS_ONE, lambda tree: g(tree, kept=0) - 1),
 ]
 
 
@@ -41,7 +36,7 @@ def four_links(n_rows: int = 40) -> dict[str, Part]:
     in_rows: Mistake = hints.NOT_DIVIDED, Around(g, lambda g, link: g(link) * n_rows)
     parts = {name: worked(g, [*WRONG_GS, in_rows], link) for name, link in named.items()}
     before, lost = len(leaves(named["g(root)"])), len(leaves(min(named.values(), key=g))) - 1
-    return parts | {"leaves after one cut": Part(before - lost, {ONE_PAIR: before - 1})}
+    return parts | {"leaves after one cut": Part(before - lost, {hints.ONE_PAIR: before - 1})}
 
 
 def draw_costs(random: Random, n_leaves: int) -> Node:
@@ -71,15 +66,17 @@ def sklearn_leaves(X: list, y: list, alphas: list) -> list[int]:
     return [int(fitted(X, y, ccp_alpha=alpha).get_n_leaves()) for alpha in alphas]
 
 
+WRONG_SIZES: list[Mistake] = [
+    (hints.KEPT_ON_TIE, partial(best_size, choose=max)),
+    (hints.TIE_UNSETTLED, partial(best_size, choose=one_of)),
+    (hints.ALPHA_ONCE, lambda leaves, costs, alpha: best_size(leaves, costs, 0)),
+]
 EXERCISES: Exercises = {
     "links_by_hand": ByHand(four_links()),
-    "best_size": Code(
-        best_size, draw_subtrees, [(hints.KEPT_ON_TIE, partial(best_size, choose=max))]
-    ),
+    "best_size": Code(best_size, draw_subtrees, WRONG_SIZES),
     "link_strength": Code(g, lambda random, n: (draw_costs(random, 2 + n // 2),), WRONG_GS),
     "sklearn_leaves": in_sklearn(
         sklearn_leaves,
         lambda random, size: (*dataset(random, size), [0.013, 0.061, 0.131]),
-        (NO_ALPHA, lambda X, y, alphas: sklearn_leaves(X, y, [0] * len(alphas))),
     ),
 }

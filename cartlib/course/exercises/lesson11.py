@@ -5,19 +5,10 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from cartlib.course.exercises import exact
+from cartlib.course.exercises import exact, hints
 from cartlib.course.exercises.diagnosis import Around, Mistake
 from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part, worked
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
-
-LOWEST_ERROR = "that is the tree with the lowest error, before the 1-SE rule is applied."
-LARGEST_TREE = "you took the largest tree within the limit. The rule takes the smallest."
-ON_THE_LIMIT = "you left out an error that is exactly on the limit. It counts as within."
-ORDINARY_MEAN = "that is the ordinary mean. The geometric mean is sqrt(low * high)."
-NO_ROOT = "that is the product of the two ends. Take its square root."
-OVERLAP = "some validation rows are among the training rows too."
-REVERSED = "your pairs are in the wrong order: the training rows come first."
-BEST_SCORE = "that is `best_score_`. The alpha that earned it is in `best_params_`."
 
 
 def one_se(
@@ -64,20 +55,28 @@ def draw_grid(random: Random, size: int) -> tuple:
 
 
 WRONG_RULES: list[Mistake] = [
-    (LOWEST_ERROR, lowest_error),
-    (LARGEST_TREE, partial(one_se, choose=max)),
+    (hints.LOWEST_ERROR, lowest_error),
+    (hints.LARGEST_TREE, partial(one_se, choose=max)),
     ("you used each tree's own standard error, not the best tree's.", own_se),
-    (ON_THE_LIMIT, Around(one_se, lambda rule, n, e, ses: rule(n, e, [s - 0.5 for s in ses]))),
+    (hints.IN_LIST_ORDER, partial(one_se, choose=next)),
+    (hints.IN_LIST_ORDER, partial(one_se, choose=lambda within: [*within][-1])),
+    (hints.SMALLEST_SE, lambda n, errors, ses: one_se(n, errors, [min(ses)] * len(ses))),
+    (
+        hints.ON_THE_LIMIT,
+        Around(one_se, lambda rule, n, e, ses: rule(n, e, [s - 0.5 for s in ses])),
+    ),
 ]
 WRONG_FOLDS: list[Mistake] = [
-    (OVERLAP, overlapping_folds),
-    (REVERSED, Around(folds, lambda folds, n, k: [pair[::-1] for pair in folds(n, k)])),
+    (hints.OVERLAP, overlapping_folds),
+    (hints.REVERSED, Around(folds, lambda folds, n, k: [pair[::-1] for pair in folds(n, k)])),
 ]
 TABLE, LOW, HIGH = ([1, 2, 4, 7, 12], [50, 31, 24, 22, 23], [5, 4, 4, 3, 3]), 0.01, 0.09
 CHOSEN = {
     "leaves at lowest error": Part(lowest_error(*TABLE)),
     "leaves by the 1-SE rule": worked(one_se, WRONG_RULES, *TABLE),
-    "alpha": Part((LOW * HIGH) ** 0.5, {ORDINARY_MEAN: (LOW + HIGH) / 2, NO_ROOT: LOW * HIGH}),
+    "alpha": Part(
+        (LOW * HIGH) ** 0.5, {hints.ORDINARY_MEAN: (LOW + HIGH) / 2, hints.NO_ROOT: LOW * HIGH}
+    ),
 }
 EXERCISES: Exercises = {
     "one_se_by_hand": ByHand(CHOSEN),
@@ -86,6 +85,6 @@ EXERCISES: Exercises = {
     "sklearn_alpha": in_sklearn(
         lambda X, y, alphas: grid_search(X, y, alphas).best_params_["ccp_alpha"],
         draw_grid,
-        (BEST_SCORE, lambda *given: grid_search(*given).best_score_),
+        (hints.BEST_SCORE, lambda *given: grid_search(*given).best_score_),
     ),
 }

@@ -17,13 +17,6 @@ from cartlib.course.exercises.lesson03 import score_level
 from cartlib.course.exercises.sklearn_trees import fitted, in_sklearn
 from cartlib.course.exercises.values import one_of
 
-BY_COUNT = "you sorted the categories by their totals, not by their means."
-FALLING = "you sorted from the highest mean down. Start with the lowest."
-MULTIPLIED = "you multiplied across features. A split uses one feature, so the counts add."
-MIRRORS = "you counted each split twice: swapping its two sides changes nothing."
-ONE_ALONE = "that is the best split with one category on a side. Try every split of your order."
-CODES = "you gave the categories number codes, which invent an order. Use `OneHotEncoder`."
-
 
 def count_splits(n_levels: Sequence[int], combine: Callable = sum) -> int:
     return combine(2 ** (m - 1) - 1 for m in n_levels)
@@ -42,10 +35,10 @@ def travel() -> dict[str, Part]:
     order = in_order(column, y)
     splits = [exact.part(y, [a in order[:n] for a in column]) for n in range(1, len(order))]
     best = weighted_gini_part(*min(splits, key=lambda sides: exact.after(*sides)))
-    best.slips[ONE_ALONE] = min(score_level(column, y, category) for category in order)
+    best.slips[hints.ONE_ALONE] = min(score_level(column, y, category) for category in order)
     return {
         "questions": worked(count_splits, WRONG_COUNTS, [len(order), 3]),
-        "order": worked(in_order, WRONG_ORDERS, column, y),
+        "order": worked(in_order, WRONG_ORDERS[:2], column, y),
         "best gini after": best,
     }
 
@@ -66,12 +59,15 @@ def sklearn_one_hot(X: list, y: list, one_hot: bool = True) -> float:
 
 
 WRONG_ORDERS: list[Mistake] = [
-    (BY_COUNT, partial(in_order, key=sum)),
-    (FALLING, partial(in_order, key=lambda targets: -exact.mean(targets))),
+    (hints.BY_COUNT, partial(in_order, key=sum)),
+    (hints.FALLING, partial(in_order, key=lambda targets: -exact.mean(targets))),
+    (hints.BY_NAME, lambda column, y: sorted(set(column))),
+    (hints.BY_ROWS, partial(in_order, key=len)),
+    (hints.ONE_TARGET, partial(in_order, key=lambda targets: targets[-1])),
 ]
 WRONG_COUNTS: list[Mistake] = [
-    (MULTIPLIED, partial(count_splits, combine=math.prod)),
-    (MIRRORS, lambda n_levels: 2 * count_splits(n_levels)),
+    (hints.MULTIPLIED, partial(count_splits, combine=math.prod)),
+    (hints.MIRRORS, lambda n_levels: 2 * count_splits(n_levels)),
     (hints.EMPTY_SIDE, lambda n_levels: count_splits(n_levels) + len(n_levels)),
 ]
 EXERCISES: Exercises = {
@@ -83,6 +79,6 @@ EXERCISES: Exercises = {
         WRONG_COUNTS,
     ),
     "sklearn_one_hot": in_sklearn(
-        sklearn_one_hot, draw_colours, (CODES, partial(sklearn_one_hot, one_hot=False))
+        sklearn_one_hot, draw_colours, (hints.CODES, partial(sklearn_one_hot, one_hot=False))
     ),
 }

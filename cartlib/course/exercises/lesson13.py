@@ -7,17 +7,11 @@ from random import Random
 
 import numpy as np
 
+from cartlib.course.exercises import hints
 from cartlib.course.exercises.diagnosis import Around, Mistake
 from cartlib.course.exercises.dict_trees import SIDES
 from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part, worked
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
-
-NO_FLIP = "you did not try the surrogate flipped, with its yes standing for the primary's no."
-MISSING_COUNTED = "you counted a missing value as an answer. It agrees with nothing."
-FALSE_AS_MISSING = "you treat False as missing. Test with `is None`."
-ZERO_AS_MISSING = "you treat 0 as missing. Test with `is None`."
-NOT_FLIPPED = "you ignore `flipped`."
-FILLED_IN = "you filled in the missing values for both trees. The first gets them as they are."
 
 
 def matches(primary: Sequence, surrogate: Sequence) -> int:
@@ -41,7 +35,7 @@ def surrogates() -> dict[str, Part]:
         "following the crowd": Part(max(primary.count(True), primary.count(False))),
         "bill": Part(agreement(primary, bill)),
         "mass": worked(agreement, WRONG_AGREEMENTS[:2], primary, mass),
-        "new penguin goes": Part(SIDES[is_flipped], {NO_FLIP: SIDES[not is_flipped]}),
+        "new penguin goes": Part(SIDES[is_flipped], {hints.NO_FLIP: SIDES[not is_flipped]}),
     }
 
 
@@ -63,9 +57,9 @@ def draw_route(random: Random, size: int) -> tuple:
     return random.choices([None, None, 0, 1, 2, 3], k=n), splits, random.choice(SIDES)
 
 
-def sklearn_missing(X: list, y: list) -> list[float]:
+def sklearn_missing(X: list, y: list, refit: bool = True) -> list[float]:
     filled = np.nan_to_num(X, nan=float(np.nanmean(X)))
-    return [fitted(rows, y, max_depth=1).score(rows, y) for rows in (X, filled)]
+    return [fitted(rows if refit else X, y, max_depth=1).score(rows, y) for rows in (X, filled)]
 
 
 def draw_missing(random: Random, size: int) -> tuple:
@@ -74,19 +68,25 @@ def draw_missing(random: Random, size: int) -> tuple:
 
 
 WRONG_AGREEMENTS: list[Mistake] = [
-    (NO_FLIP, matches),
-    (MISSING_COUNTED, lambda a, b: max(matches(a, b), len(a) - matches(a, b))),
-    (FALSE_AS_MISSING, lambda a, b: agreement(a, [answer or None for answer in b])),
+    (hints.NO_FLIP, matches),
+    (hints.MISSING_COUNTED, lambda a, b: max(matches(a, b), len(a) - matches(a, b))),
+    (hints.FALSE_AS_MISSING, lambda a, b: agreement(a, [answer or None for answer in b])),
+    (hints.MISSING_AS_NO, lambda a, b: max(matches(a, b), matches(a, [not x for x in b]))),
+    (hints.MISSING_AS_NO, lambda a, b: agreement(a, [bool(answer) for answer in b])),
+    (hints.ONLY_FLIPPED, lambda a, b: matches([not answer for answer in a], b)),
 ]
 WRONG_ROUTES: list[Mistake] = [
-    (ZERO_AS_MISSING, partial(route, missing=(None, 0))),
-    (NOT_FLIPPED, Around(route, unflipped)),
+    (hints.ZERO_AS_MISSING, partial(route, missing=(None, 0))),
+    (hints.NOT_FLIPPED, Around(route, unflipped)),
 ]
 EXERCISES: Exercises = {
     "surrogates_by_hand": ByHand(surrogates()),
     "agreement": Code(agreement, draw_two_splits, WRONG_AGREEMENTS),
     "route": Code(route, draw_route, WRONG_ROUTES),
     "sklearn_missing": in_sklearn(
-        sklearn_missing, draw_missing, (FILLED_IN, lambda X, y: sklearn_missing(X, y)[1:] * 2)
+        sklearn_missing,
+        draw_missing,
+        (hints.FILLED_IN, lambda X, y: sklearn_missing(X, y)[1:] * 2),
+        (hints.NOT_REFITTED, partial(sklearn_missing, refit=False)),
     ),
 }

@@ -1,34 +1,30 @@
 """ID3 and C4.5: information gain with many branches, and the gain ratio."""
 
-from functools import partial
-
 from cartlib.by_hand import entropy
-from cartlib.course.exercises import inputs, lesson02
+from cartlib.course.exercises import hints, inputs, lesson02
 from cartlib.course.exercises.diagnosis import Mistake
 from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part, worked
 from cartlib.course.exercises.lesson02 import WRONG_GAINS, information_gain
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
-
-LABEL_ENTROPY = "you divided the information gain by the labels' entropy, not the split's."
-ONLY_GAIN = "that is the information gain. The ratio divides it by the split entropy."
-OF_COLOURS = "that is the entropy of the colours, not of the labels."
-BY_GINI = 'those are Gini impurities. Pass `criterion="entropy"` when you make the model.'
 
 
 def gain_ratio(column: list, y: list) -> float:
     return information_gain(column, y) / entropy(column)
 
 
-def sklearn_entropies(X: list, y: list, criterion: str = "entropy") -> list[float]:
-    return fitted(X, y, criterion=criterion, max_depth=1).tree_.impurity.tolist()
+def sklearn_entropies(X: list, y: list) -> list[float]:
+    return fitted(X, y, criterion="entropy", max_depth=1).tree_.impurity.tolist()
 
 
 WRONG_RATIOS: list[Mistake] = [
-    (LABEL_ENTROPY, lambda column, y: information_gain(column, y) / entropy(y)),
-    (ONLY_GAIN, information_gain),
+    (hints.LABEL_ENTROPY, lambda column, y: information_gain(column, y) / entropy(y)),
+    (hints.ONLY_GAIN, information_gain),
+    (hints.BY_BRANCHES, lambda column, y: information_gain(column, y) / len(set(column))),
+    (hints.EQUAL_BRANCHES, lambda x, y: information_gain(x, y) / entropy([*set(x)])),
+    (hints.SPLIT_ENTROPY, lambda column, y: entropy(column)),
 ]
 COLOUR, EDIBLE = list("wwwwbbrr"), list("yyyyynyn")
-ENTROPY_SLIPS = lesson02.entropy_part(EDIBLE).slips | {OF_COLOURS: entropy(COLOUR)}
+ENTROPY_SLIPS = lesson02.entropy_part(EDIBLE).slips | {hints.OF_COLOURS: entropy(COLOUR)}
 MUSHROOMS = {
     "entropy": Part(entropy(EDIBLE), ENTROPY_SLIPS),
     "gain of colour": lesson02.gain_part(COLOUR, EDIBLE),
@@ -48,6 +44,7 @@ EXERCISES: Exercises = {
         gain_ratio, inputs.categories_and_labels, WRONG_RATIOS, ready_made="ratio"
     ),
     "sklearn_entropies": in_sklearn(
-        sklearn_entropies, dataset, (BY_GINI, partial(sklearn_entropies, criterion="gini"))
+        sklearn_entropies,
+        dataset,
     ),
 }

@@ -11,11 +11,6 @@ from cartlib.course.exercises.diagnosis import Around, Mistake
 from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part, worked
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
 
-PLAIN_ACCURACY = "that is plain accuracy, in which the rare class counts for very little."
-BY_PREDICTION = "you grouped the rows by their prediction. Recall groups them by true class."
-UNNORMALISED = "you divided the weighted counts by the number of rows, not the total weight."
-WEIGHTS_IGNORED = "you counted rows and left the weights out."
-
 
 def shares(y: Sequence, class_weight: dict, by_rows: bool = False) -> list[Fraction]:
     """Each class's, in alphabetical order."""
@@ -36,13 +31,13 @@ def clinic() -> dict[str, Part]:
     everyone, leaf = ["well"] * 90 + ["ill"] * 10, ["well"] * 12 + ["ill"] * 3
     weights = {"well": 1, "ill": 9}
     slips = {
-        UNNORMALISED: shares(leaf, weights, by_rows=True)[0],
-        WEIGHTS_IGNORED: Fraction(leaf.count("ill"), len(leaf)),
+        hints.UNNORMALISED: shares(leaf, weights, by_rows=True)[0],
+        hints.WEIGHTS_IGNORED: Fraction(leaf.count("ill"), len(leaf)),
     }
     return {
         "share of ill": Part(shares(leaf, weights)[0], slips),
         "gini": worked(gini_weighted, WRONG_GINIS, leaf, weights),
-        "mean recall": worked(balanced_accuracy, WRONG_RECALLS, everyone, ["well"] * 100),
+        "mean recall": worked(balanced_accuracy, WRONG_RECALLS[:2], everyone, ["well"] * 100),
     }
 
 
@@ -50,18 +45,22 @@ def draw_weights(random: Random, size: int) -> tuple:
     return inputs.labels(random, size), {label: random.randint(1, 5) for label in "abc"}
 
 
-def sklearn_balanced(X: list, y: list, X_new: list, weights: Any = "balanced") -> list:
-    return fitted(X, y, max_depth=1, class_weight=weights).predict_proba(X_new).tolist()
+def sklearn_balanced(X: list, y: list, X_new: list) -> list:
+    return fitted(X, y, max_depth=1, class_weight="balanced").predict_proba(X_new).tolist()
 
 
 WRONG_RECALLS: list[Mistake] = [
-    (PLAIN_ACCURACY, lambda y, got: exact.mean([a == b for a, b in zip(y, got, strict=True)])),
-    (BY_PREDICTION, lambda y, predicted: balanced_accuracy(predicted, y)),
+    (
+        hints.PLAIN_ACCURACY,
+        lambda y, got: exact.mean([a == b for a, b in zip(y, got, strict=True)]),
+    ),
+    (hints.BY_PREDICTION, lambda y, predicted: balanced_accuracy(predicted, y)),
+    (hints.RECALLS_ADDED, lambda y, got: balanced_accuracy(y, got) * len(set(y))),
 ]
 WRONG_GINIS: list[Mistake] = [
-    (UNNORMALISED, partial(gini_weighted, by_rows=True)),
-    (UNNORMALISED, lambda y, weights: sum(p * (1 - p) for p in shares(y, weights, True))),
-    (WEIGHTS_IGNORED, lambda y, class_weight: exact.gini(y)),
+    (hints.UNNORMALISED, partial(gini_weighted, by_rows=True)),
+    (hints.UNNORMALISED, lambda y, weights: sum(p * (1 - p) for p in shares(y, weights, True))),
+    (hints.WEIGHTS_IGNORED, lambda y, class_weight: exact.gini(y)),
     (hints.MISSING_SQUARE, lambda y, class_weight: 0),
     (hints.PURITY, Around(gini_weighted, lambda gini, y, weights: 1 - gini(y, weights))),
 ]
@@ -76,6 +75,5 @@ EXERCISES: Exercises = {
     "sklearn_balanced": in_sklearn(
         sklearn_balanced,
         lambda random, size: (*dataset(random, size), [[3], [16]]),
-        (WEIGHTS_IGNORED, partial(sklearn_balanced, weights=None)),
     ),
 }

@@ -9,10 +9,6 @@ from cartlib.course.exercises.diagnosis import Around, Mistake
 from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part
 from cartlib.course.exercises.sklearn_trees import fitted, in_sklearn
 
-NOT_SHARES = "you did not divide by the total, so the importances do not add up to 1."
-PER_ROW = "that is the impurity decrease per row. Multiply it by the node's rows."
-OVERWRITTEN = "a feature that is used twice keeps only its last decrease. Add them up."
-
 
 def totals(splits: Sequence, n_columns: int) -> list:
     return [sum(gain for feature, gain in splits if feature == j) for j in range(n_columns)]
@@ -32,8 +28,8 @@ def age_and_income() -> dict[str, Part]:
         drop = exact.gini(left + right) - exact.after(left, right)
         drops.append((feature, drop))
         gains.append((feature, drop * len(left + right)))
-        parts[f"gain at {name}"] = Part(drop * len(left + right), {PER_ROW: drop})
-    slips = {PER_ROW: importances(drops, 2)[age], NOT_SHARES: totals(gains, 2)[age]}
+        parts[f"gain at {name}"] = Part(drop * len(left + right), {hints.PER_ROW: drop})
+    slips = {hints.PER_ROW: importances(drops, 2)[age], hints.NOT_SHARES: totals(gains, 2)[age]}
     return parts | {"importance of age": Part(importances(gains, 2)[age], slips)}
 
 
@@ -47,8 +43,10 @@ def sklearn_importances(X: list, y: list, max_depth: int | None) -> list[float]:
 
 
 WRONG_IMPORTANCES: list[Mistake] = [
-    (NOT_SHARES, totals),
-    (OVERWRITTEN, Around(importances, lambda f, splits, n: f(dict(splits).items(), n))),
+    (hints.NOT_SHARES, totals),
+    (hints.OVERWRITTEN, Around(importances, lambda f, splits, n: f(dict(splits).items(), n))),
+    (hints.LARGEST_GAIN, lambda splits, n: importances([*dict(sorted(splits)).items()], n)),
+    (hints.SPLITS_COUNTED, lambda splits, n: importances([(j, 1) for j, _ in splits], n)),
 ]
 EXERCISES: Exercises = {
     "importance_by_hand": ByHand(age_and_income()),
@@ -56,6 +54,5 @@ EXERCISES: Exercises = {
     "sklearn_importances": in_sklearn(
         sklearn_importances,
         lambda random, size: (*inputs.table(random, size + 3, 2), 2),
-        (hints.NO_MAX_DEPTH, lambda X, y, depth: sklearn_importances(X, y, None)),
     ),
 }

@@ -5,16 +5,11 @@ from fractions import Fraction
 from functools import partial
 from random import Random
 
-from cartlib.course.exercises import exact, inputs
+from cartlib.course.exercises import exact, hints, inputs
 from cartlib.course.exercises.diagnosis import Mistake
 from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part, worked
 from cartlib.course.exercises.sklearn_trees import in_sklearn
 from cartlib.course.exercises.values import one_of
-
-ONE_DRAW = "that is the chance for one draw. Every draw must miss the row."
-IN_BAG = "you asked the trees that saw the row. Ask only those that did not."
-EVERY_TREE = "you asked every tree. Ask only those whose sample leaves the row out."
-ALL_FEATURES = "each node searches every feature, which is bagging. Pass `max_features`."
 
 
 def vote_each(ballots: Sequence[Sequence]) -> list:
@@ -38,20 +33,20 @@ def draw_samples(random: Random, size: int) -> tuple:
     return row, random.sample(samples, len(samples)), random.sample(range(20), len(samples))
 
 
-def sklearn_forest(X: list, y: list, n_trees: int, max_features: int = 1) -> list:
+def sklearn_forest(X: list, y: list, n_trees: int) -> list:
     from sklearn.ensemble import RandomForestRegressor
 
-    forest = RandomForestRegressor(n_trees, max_features=max_features, random_state=0)
+    forest = RandomForestRegressor(n_trees, max_features=1, random_state=0)
     return forest.fit(X, y).predict(X).tolist()
 
 
 WRONG_VOTERS: list[Mistake] = [
-    (IN_BAG, partial(oob_prediction, saw=True)),
-    (EVERY_TREE, lambda row, samples, answers: exact.mean(answers)),
+    (hints.IN_BAG, partial(oob_prediction, saw=True)),
+    (hints.EVERY_TREE, lambda row, samples, answers: exact.mean(answers)),
 ]
 FOUR_SAMPLES = [[0, 0, 1, 3], [1, 2, 2, 3], [0, 1, 1, 1], [0, 2, 3, 3]]
 FOUR_ROWS = {
-    "left out": Part((3 / 4) ** 4, {ONE_DRAW: 3 / 4}),
+    "left out": Part((3 / 4) ** 4, {hints.ONE_DRAW: 3 / 4}),
     "prediction": worked(oob_prediction, WRONG_VOTERS, 2, FOUR_SAMPLES, [10, 15, 12, 17]),
 }
 EXERCISES: Exercises = {
@@ -62,12 +57,13 @@ EXERCISES: Exercises = {
         [
             ("you took a vote within each tree. Each row needs one, across trees.", vote_each),
             ("you used the first tree only.", lambda predictions: predictions[0]),
+            (hints.BY_ALPHABET, lambda trees: [max(row) for row in zip(*trees, strict=True)]),
+            (hints.ONE_VOTE, lambda trees: vote_each([sum(trees, [])])[0]),
         ],
     ),
     "oob_prediction": Code(oob_prediction, draw_samples, WRONG_VOTERS),
     "sklearn_forest": in_sklearn(
         sklearn_forest,
         lambda random, n: (inputs.table(random, n + 3, 2)[0], inputs.numbers(random, n + 3), 3),
-        (ALL_FEATURES, partial(sklearn_forest, max_features=2)),
     ),
 }

@@ -1,19 +1,13 @@
 """AdaBoost: vote weights, and the weights of the rows."""
 
 from math import exp, log, log10
+from operator import mul
 from random import Random
 
+from cartlib.course.exercises import hints
 from cartlib.course.exercises.diagnosis import Mistake
 from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part
 from cartlib.course.exercises.sklearn_trees import dataset, in_sklearn
-
-NO_HALF = "you left out the 1/2 in alpha."
-BASE_TEN = "you used the logarithm to base 10. Alpha uses the natural logarithm, ln."
-COUNTED = "you counted the wrong rows. Add up their weights instead."
-NOT_RESCALED = "your weights do not add up to 1. Divide each by their total."
-BACKWARDS = "you made the wrong rows lighter. They must become heavier."
-EQUAL_VOTES = "you gave every tree the same vote. Multiply each answer by its alpha."
-NO_ROUNDS = "you left the number of rounds at its default. Pass `n_estimators`."
 
 
 def multiplied(weights: list, wrong: list, alpha: float) -> list[float]:
@@ -48,25 +42,28 @@ def sklearn_adaboost(X: list, y: list, rounds: int) -> list:
 
 
 WRONG_WEIGHTS: list[Mistake] = [
-    (NOT_RESCALED, multiplied),
-    (BACKWARDS, lambda weights, wrong, alpha: new_weights(weights, wrong, -alpha)),
+    (hints.NOT_RESCALED, multiplied),
+    (hints.BACKWARDS, lambda weights, wrong, alpha: new_weights(weights, wrong, -alpha)),
 ]
 TEN_ROWS = {
-    "alpha": Part(log(4) / 2, {NO_HALF: log(4), BASE_TEN: log10(4) / 2}),
-    "weight": Part(0.2 / 0.8, {NOT_RESCALED: 0.2, BACKWARDS: 0.05 / 1.7}),
-    "next error": Part(3 * 0.05 / 0.8, {COUNTED: 3 / 10}),
+    "alpha": Part(log(4) / 2, {hints.NO_HALF: log(4), hints.BASE_TEN: log10(4) / 2}),
+    "weight": Part(0.2 / 0.8, {hints.NOT_RESCALED: 0.2, hints.BACKWARDS: 0.05 / 1.7}),
+    "next error": Part(3 * 0.05 / 0.8, {hints.COUNTED: 3 / 10}),
 }
 EXERCISES: Exercises = {
     "adaboost_by_hand": ByHand(TEN_ROWS),
     "weighted_vote": Code(
         weighted_vote,
         draw_votes,
-        [(EQUAL_VOTES, lambda alphas, answers: weighted_vote([1] * len(alphas), answers))],
+        [
+            (hints.EQUAL_VOTES, lambda _, answers: weighted_vote([1] * len(answers), answers)),
+            (hints.THE_TOTAL, lambda alphas, answers: sum(map(mul, alphas, answers))),
+            (hints.LOUDEST, lambda alphas, answers: answers[alphas.index(max(alphas))]),
+        ],
     ),
     "new_weights": Code(new_weights, draw_round, WRONG_WEIGHTS),
     "sklearn_adaboost": in_sklearn(
         sklearn_adaboost,
         lambda random, size: (*dataset(random, size), random.randint(1, 3)),
-        (NO_ROUNDS, lambda X, y, rounds: sklearn_adaboost(X, y, 50)),
     ),
 }

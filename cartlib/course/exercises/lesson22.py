@@ -5,18 +5,17 @@ from fractions import Fraction
 from random import Random
 from statistics import mean, median
 
+from cartlib.course.exercises import hints
 from cartlib.course.exercises.engine import ByHand, Exercises, Part
 from cartlib.course.exercises.sklearn_trees import in_sklearn
-
-ALL_ROWS = "you divided by all the rows. Recall is a share of the bad loans only."
-PRECISION = "you divided by the loans predicted bad, which gives the precision."
-LEAK = "you took the median of the test rows too. Learn it from the training rows alone."
-MEAN = "you filled in the mean. Ask for the median."
 
 
 def scores(caught: int, missed: int, refused: int, accepted: int) -> dict[str, Part]:
     n = caught + missed + refused + accepted
-    slips = {ALL_ROWS: Fraction(caught, n), PRECISION: Fraction(caught, caught + refused)}
+    slips = {
+        hints.ALL_ROWS: Fraction(caught, n),
+        hints.PRECISION: Fraction(caught, caught + refused),
+    }
     return {
         "accuracy": Part(Fraction(caught + accepted, n)),
         "baseline": Part(Fraction(refused + accepted, n)),
@@ -56,7 +55,8 @@ EXERCISES: Exercises = {
     "fill_test_set": in_sklearn(
         lambda train, test: imputed(train, test),
         draw_incomes,
-        (LEAK, lambda train, test: imputed(train + test, test)),
-        (MEAN, lambda train, test: imputed(train, test, mean)),
+        (hints.POOLED_MEDIAN, lambda train, test: imputed(train + test, test)),
+        (hints.OWN_MEDIAN, lambda train, test: imputed(test, test)),
+        (hints.FILLED_WITH_MEAN, lambda train, test: imputed(train, test, mean)),
     ),
 }

@@ -36,6 +36,19 @@ def with_helpers(function: Any) -> list[FunctionType]:
     return [f for f in named if isinstance(f, FunctionType) and f.__globals__ is own]
 
 
+def text(function: Any) -> str:
+    """The function and its helpers, with one statement to a line and no comments."""
+    tops = [nodes(f, ast.AST)[:1] for f in dict.fromkeys(with_helpers(function))]
+    return "\n".join(ast.unparse(node) for top in tops for node in top)
+
+
+def unused_arguments(function: Any, n_given: int) -> list[str]:
+    given = [
+        a.arg for found in nodes(function, ast.arguments)[:1] for a in found.args[:n_given]
+    ]
+    return [name for name in given if name not in names_in(function)]
+
+
 def is_stub(function: Any) -> bool:
     """Whether its body is only `...`, `pass` or a docstring."""
     return bool(nodes(function, ast.AST)) and not names_in(function)

@@ -1,0 +1,110 @@
+"""Finding a slip that nobody foresaw: try small edits to the code, until one makes it right.
+
+An edit is reported only if the edited function is right on every input, so it is never a guess.
+"""
+
+import ast
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import chain, combinations, product
+from typing import Any
+from warnings import catch_warnings
+
+from cartlib.course.exercises import source
+from cartlib.course.exercises.guides import COMMON
+from cartlib.support.language import say
+
+SECONDS = 4.0  # For the whole search. The likeliest edits come first.
+TOKEN = re.compile(r"\[:-1\]|\[1:\]|is not|not in|'\w*'|-?\d[\d.e-]*|\w+|[-+*/^<>=!]+")
+Edit = tuple[list[str], str]  # The lines of the new code, and what we say if it is right.
+Change = tuple[int, int, int, str]  # A line's index, where a piece starts and ends, new text.
+
+
+def swapped_words(lines: list[str], names: list[str]) -> Iterator[Change]:
+    """One operator, number or name in place of another of its kind."""
+    for kind in [*COMMON["alike"], names]:
+        for n, line in enumerate(lines):
+            found = [token for token in TOKEN.finditer(line) if token[0] in kind]
+            yield from ((n, *token.span(), other) for token, other in product(found, kind))
+
+
+def rearranged(node: Any, names: list[str]) -> Iterator[str]:
+    """The expression with a part dropped, two parts swapped, or its brackets moved."""
+    parts = [p for p in ast.iter_child_nodes(node) if isinstance(p, ast.expr | ast.keyword)]
+    whole, texts = ast.unparse(node), [ast.unparse(part) for part in parts]
+    yield from texts
+    yield from (whole.replace(f", {text}", "").replace(f"{text}, ", "") for text in texts)
+    for a, b in combinations(texts, 2):
+        yield b.join(piece.replace(b, a) for piece in whole.split(a))
+    if isinstance(node, ast.BinOp):
+        a, op, b = node.left, node.op, node.right
+        if isinstance(a, ast.BinOp):
+            yield ast.unparse(ast.BinOp(a.left, a.op, ast.BinOp(a.right, op, b)))
+        if isinstance(b, ast.BinOp):
+            yield ast.unparse(ast.BinOp(ast.BinOp(a, op, b.left), b.op, b.right))
+        if isinstance(op, ast.Div):
+            for form, name in product(COMMON["divisors"], names):
+                yield ast.unparse(ast.BinOp(a, op, ast.Name(form.format(name))))
+
+
+def completed(node: Any, names: list[str]) -> Iterator[str]:
+    """The expression with something that is often left out."""
+    forms = product(COMMON["left_out"], names)
+    yield from dict.fromkeys(form.format(ast.unparse(node), name) for form, name in forms)
+
+
+def rewritten(lines: list[str], changes: Iterator[Change]) -> Iterator[Edit]:
+    for n, start, end, text in changes:
+        new = lines[n][:start] + text + lines[n][end:]
+        said = say("`{old}` should be `{new}`.", old=lines[n].strip(), new=new.strip())
+        yield [*lines[:n], new, *lines[n + 1 :]], said
+
+
+def moved(lines: list[str]) -> Iterator[Edit]:
+    for n, line in enumerate(lines):
+        above, below, text = lines[:n], lines[n + 1 :], line.strip()
+        yield [*above, line[4:], *below], say("`{line}` is indented too far.", line=text)
+        yield [*above, f"    {line}", *below], say("`{line}` needs more indent.", line=text)
+        for loop in (i for i in range(n) if lines[i].lstrip().startswith(("for ", "while "))):
+            hoisted = lines[loop].removesuffix(lines[loop].lstrip()) + text
+            again = say(
+                "`{line}` starts again at each turn. Put it before the loop.", line=text
+            )
+            yield [*above[:loop], hoisted, *above[loop:], *below], again
+        yield [*above, line.replace(text, "pass"), *below], say("remove `{line}`.", line=text)
+
+
+def edits(code: str) -> Iterator[Edit]:
+    lines, nodes = code.splitlines(), list(ast.walk(ast.parse(code)))
+    names = [node.arg for node in nodes if isinstance(node, ast.arg)]
+    names += [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    names = list(dict.fromkeys(names))
+    expressions: list[Any] = [node for node in nodes if isinstance(node, ast.expr)]
+    reshaped = (
+        (node.lineno - 1, node.col_offset, node.end_col_offset, text)
+        for reshape, node in product([rearranged, completed], expressions)
+        for text in reshape(node, names)
+    )
+    yield from moved(lines)
+    yield from rewritten(lines, chain(swapped_words(lines, names), reshaped))
+
+
+def repair(function: Any, is_right: Callable[[Callable], bool]) -> str:
+    """What to say of the first edit that makes the function, with its helpers, right."""
+    code, deadline = source.text(function), time.monotonic() + SECONDS
+    if not code.startswith("def ") or function.__closure__:
+        return ""
+    tried = {code}
+    for lines, said in edits(code):
+        if time.monotonic() > deadline:
+            break
+        if (edited := "\n".join(lines)) not in tried:
+            tried.add(edited)
+            names = dict(function.__globals__)  # The notebook keeps its own functions.
+            with suppress(Exception), catch_warnings(action="ignore"):  # Most are nonsense.
+                exec(edited, names)
+                if is_right(names[function.__name__]):
+                    return said
+    return ""

@@ -1,0 +1,114 @@
+"""Worked answers with one slip each, and the diagnoses that serve every exercise."""
+
+import nbformat
+import pytest
+from build_exercises import SOLUTIONS
+from learners import run_cell, said
+
+from cartlib.course.exercises import repair, verdict_for
+from cartlib.course.exercises.engine import Status
+from cartlib.support.language import speaking
+
+FILL = '("fill", SimpleImputer(strategy="median")), '
+LEAK = 'X = SimpleImputer(strategy="median").fit_transform(X)\n    tree ='
+SLIPS = [
+    # What the answers resemble.
+    ("balanced_accuracy", "return sum", "return 1 - sum", said.COMPLEMENT),
+    ("mse", "total_of_squares / len(y) -", "-total_of_squares / len(y) +", "wrong sign"),
+    ("link_strength", "return saving /", "return 2 * saving /", said.TWICE),
+    (
+        "information_gain",
+        "entropy(y) - left_over",
+        "(entropy(y) - left_over) * log10(2)",
+        "base",
+    ),
+    ("leaf_box", "return box", "return box[::-1]", said.WRONG_ORDER),
+    ("level_counts", "(n_nodes, n_bins)\n", "(n_nodes, n_bins).T\n", said.TRANSPOSED),
+    ("best_size", "min(totals)[1]", "totals.index(min(totals))", said.POSITION),
+    # What the code and its errors show.
+    ("sklearn_mse", "max_depth=2, ", "", "left `max_depth` at its default. Pass `max_depth=2`"),
+    ("sklearn_mse", "max_depth=2", "max_depth=3", "`max_depth=3` should be `max_depth=2`"),
+    ("sklearn_mse", "fit(X, y)", "fit(X_test, y_test)", "Fit it on the training set"),
+    ("sklearn_predict", "max_depth=max_depth", "max_depth=3", "never uses `max_depth`"),
+    ("sklearn_predict", "model.predict(X_new)", "model", "you return the model itself"),
+    ("sklearn_predict", "    model.fit(X, y)\n", "", "not fitted"),
+    ("sklearn_forest", ".predict(X)", "", "you return the model itself"),
+    ("sklearn_leaves", "get_n_leaves()", "get_n_leaves", "do not call it"),
+    ("sklearn_entropies", "tree_", "tree", "lacks its final underscore"),
+    ("running_ones", "import numpy as np", "", "Add `import numpy as np`"),
+    ("sklearn_adaboost", "from sklearn.ensemble import AdaBoostClassifier", "", "not imported"),
+    ("chance", "y.count(label)", "y.count(lable)", "`lable` before you give it a value"),
+    ("new_weights", "[weight / sum(raw) for weight in raw]", "raw / sum(raw)", "plain list"),
+    ("tuned_depth", "tree =", LEAK, "before the search"),
+    ("tuned_depth", FILL, "", "no imputer"),
+    ("tuned_depth", 'strategy="median"', "", "fills in the mean"),
+    ("tuned_depth", "cv=2", "cv=5", "`cv=5` should be `cv=2`"),
+    ("tuned_depth", "model__", "", "two underscores"),
+    # What one edit repairs.
+    ("predict", "<=", "==", "should be `goes_left = row[tree['feature']] <= tree"),
+    ("stump", "/ len(rows)", "/ len(y)", "/ len(rows)`"),
+    (
+        "information_gain",
+        "in set(column)",
+        "in column",
+        "should be `for level in set(column):`",
+    ),
+    ("weighted_gini", "sum(weights)", "len(weights)", "should be `shares = [weight / sum(weig"),
+    ("balanced_accuracy", "(y):\n", "(y):\n        recalls = []\n", "`recalls = []`"),
+    ("best_round", "== patience", "> patience", "`if i - best > patience:` should be"),
+    (
+        "order_levels",
+        "targets = {}",
+        "targets = {}\n    y = [len({0: 1})] * len(y)",
+        "remove `y = [len({0: 1})]",
+    ),
+    # A planted bug that an idle change leaves in place.
+    ("bin_numbers", "sum(value > edge", "-1 + sum(edge <= value", said.ON_THE_EDGE),
+]
+
+
+@pytest.fixture(autouse=True)
+def no_hurry(monkeypatch):
+    monkeypatch.setattr(repair, "SECONDS", 60)
+
+
+def spoilt(name, right, wrong):
+    """The worked answer to an exercise with one piece of its text changed, and its notebook."""
+    path = next(path for path in SOLUTIONS if f'check(\\"{name}\\"' in path.read_text("utf-8"))
+    cells = nbformat.read(path, as_version=4).cells
+    *given, worked = [cell.source for cell in cells if f'check("{name}"' in cell.source]
+    assert right in worked
+    answers = {}
+    source = "\n".join(["from math import log10", *given, worked.replace(right, wrong)])
+    names = run_cell(source, {"check": answers.__setitem__})
+    return answers[name], names
+
+
+@pytest.mark.parametrize(("name", "right", "wrong", "words"), SLIPS, ids=[s[0] for s in SLIPS])
+def test_a_slip_is_named(name, right, wrong, words):
+    verdict = verdict_for(name, spoilt(name, right, wrong)[0])
+    assert (
+        verdict.status is Status.FAILED and words in verdict.mistake and words in str(verdict)
+    )
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        ({"accuracy": 0.75, "baseline": 0.8}, "you swapped 'accuracy' and 'baseline'"),
+        ({"accuracy": 1.6}, said.TWICE),
+        ({"baseline": 0.85}, "you counted the loans predicted good"),
+        ({"recall": 2.5}, said.UPSIDE_DOWN),
+    ],
+)
+def test_a_slip_on_paper_is_named(answer, words):
+    right = {"accuracy": 0.8, "baseline": 0.75, "recall": 0.4}
+    assert words in verdict_for("report_by_hand", right | answer).mistake
+
+
+def test_the_search_for_a_repair_leaves_the_notebook_alone_and_prints_nothing(capsys):
+    function, names = spoilt("depth", "1 + max", "print(tree) or 2 + max")
+    before = dict(names)
+    with speaking("zh"):
+        assert "应当写成" in str(verdict_for("depth", function))
+    assert names == before and capsys.readouterr() == ("", "")
