@@ -6,13 +6,13 @@ The tests that run Python in the browser need CARTLIB_PYODIDE to name a Pyodide 
 import json
 import os
 import re
+import shlex
 import shutil
 import ssl
 import subprocess
 import sys
 from contextlib import contextmanager
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from urllib.parse import urlsplit
 from zipfile import ZipFile
@@ -20,6 +20,7 @@ from zipfile import ZipFile
 import nbformat
 import numpy as np
 import pytest
+import xlwt
 from jupyter_driver import PANEL, choose
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
@@ -27,10 +28,12 @@ from playwright.sync_api import expect, sync_playwright
 
 from cartlib.commands.cli import main
 from cartlib.commands.site import live, pyodide
+from cartlib.commands.site.preview import Handler, Server
 from cartlib.course.datasets import COURSE
 
 pytestmark = pytest.mark.slow
 LESSONS = sorted(path.name for path in COURSE.glob("notebooks/*.ipynb"))
+CAPSTONES = sorted(path.name for path in COURSE.glob("notebooks/solutions/capstone*.ipynb"))
 PATIENCE = 600_000  # Milliseconds. It only limits a failure.
 CDN = urlsplit(pyodide.MAKERS_ADDRESS).netloc
 CARTLIB = [sys.executable, "-c", "from cartlib.commands.cli import main; exit(main())"]
@@ -47,6 +50,12 @@ SLOW_SAVES = """() => {
     contents.save = (...all) =>
         save(...all).then(saved => new Promise(done => setTimeout(done, 3000, saved)));
 }"""
+LATE_SAVES = """() => {
+    const contents = jupyterapp.serviceManager.contents, save = contents.save.bind(contents);
+    contents.save = (...all) =>
+        new Promise(done => setTimeout(done, 3000)).then(() => save(...all));
+}"""
+ENDLESS = '1 + max(depth(tree) for side in ["left", "right"])'
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +78,7 @@ def site(tmp_path_factory):
     )
     cells = [new_markdown_cell(" ".join(f"[sheet {n}]({x})" for n, x in enumerate(sheets, 2)))]
     cells += [new_code_cell(NAMES, outputs=[table]), new_code_cell("while True: pass")]
-    cells += [new_code_cell("6 * 7")]
+    cells += [new_code_cell("6 * 7"), new_code_cell("# Yours")]
     lesson = new_notebook(cells=cells, metadata=tried.metadata | {"widgets": {"secret": 1}})
     nbformat.write(lesson, course / "notebooks/a b.ipynb")
     for name in "notebooks/marks.csv", "notebooks/hand-ins/ann.ipynb", "data/grades.csv":
@@ -92,7 +101,11 @@ def test_the_default_site_names_the_makers_and_gives_nothing_away(site):
     wheels = {(scripts / name).resolve() for name in packages if name.endswith(".whl")}
     assert wheels == set((site / "pyodide").iterdir())
     packed = {name for wheel in wheels for name in ZipFile(wheel).namelist()}
-    assert {"cartlib/_bundled/data/loan.csv", "ipywidgets/__init__.py"} <= packed
+    assert {
+        "cartlib/_bundled/data/loan.csv",
+        "ipywidgets/__init__.py",
+        "xlrd/book.py",
+    } <= packed
     assert [name for name in packed if name.endswith((".ipynb", ".so", "url.json"))] == []
 
 
@@ -154,11 +167,6 @@ def test_a_pyodide_folder_gives_what_is_needed_or_says_what_is_wrong(tmp_path):
         pyodide.runtime_files(tmp_path, {"sympy"})
 
 
-class Handler(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
 class CDNHandler(Handler):
     def translate_path(self, path):
         return super().translate_path(path.removeprefix(f"/pyodide/v{pyodide.VERSION}/full"))
@@ -170,7 +178,7 @@ class CDNHandler(Handler):
 
 @contextmanager
 def serving(folder, handler=Handler, tls=None):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=folder)) as server:
+    with Server(("127.0.0.1", 0), partial(handler, directory=folder)) as server:
         if tls:
             server.socket = tls.wrap_socket(server.socket, True, do_handshake_on_connect=False)
         Thread(target=server.serve_forever).start()
@@ -225,7 +233,7 @@ def first_visit(link, cdn="~NOTFOUND"):
             executable_path=shutil.which("chromium"), args=options
         ) as browser,
     ):
-        page, missing = browser.new_page(), []
+        page, missing = browser.new_context().new_page(), []
         page.hosts = set()
         page.context.on("request", lambda r: page.hosts.add(urlsplit(r.url).hostname))
         page.context.on("response", lambda r: r.status == 404 and missing.append(r.url))
@@ -256,9 +264,7 @@ def run_all(page):
         page.evaluate(f"window.jupyterapp.commands.execute('notebook:{command}')")
     cells = page.evaluate(f"{PANEL}.content.model.toJSON().cells")
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
-    faults = [out for out in outputs if "ename" in out or out.get("name") == "stderr"]
-    # A progress line, which is wiped at the end, is no fault.
-    assert [out for out in faults if "".join(out.get("text", "error")).strip()] == []
+    assert [out for out in outputs if "ename" in out or out.get("name") == "stderr"] == []
     assert all(cell["execution_count"] for cell in cells if cell["cell_type"] == "code")
     return "".join("".join(output.get("text", "")) for output in outputs)
 
@@ -287,9 +293,11 @@ def test_a_lesson_runs(lesson, address):
 
 @pytest.mark.browser
 @pytest.mark.pyodide
-def test_the_capstone_runs_with_its_answers(address):
-    with visit(address, "solutions/capstone.ipynb") as page:
-        assert "All five steps pass." in run_all(page)
+@pytest.mark.parametrize("capstone", CAPSTONES)
+def test_a_capstone_runs_with_its_answers(capstone, address):
+    with visit(address, f"solutions/{capstone}") as page:
+        printed = run_all(page)
+    assert "Passed." in printed and not re.search("Not right yet|Not attempted", printed)
 
 
 @pytest.mark.browser
@@ -368,6 +376,12 @@ def throttle(page, rate):
     return session
 
 
+def press_stop(page):
+    page.locator("[data-command='notebook:interrupt-kernel']:visible").click(timeout=20_000)
+    page.locator(".jp-Dialog button.jp-mod-accept").click(timeout=20_000)
+    wait_for_kernel(page)
+
+
 def passes_marked(folder):
     command = [*CARTLIB, "mark", folder, "-o", folder / "marks.csv"]
     printed = subprocess.run(command, check=True, capture_output=True, text=True).stdout
@@ -442,7 +456,177 @@ def test_chinese_is_saved_in_a_png_and_the_stop_button_ends_a_loop(link, stand_i
 
         run("while True")
         page.wait_for_function(f"{PANEL}.sessionContext.session.kernel.status === 'busy'")
-        page.locator("[data-command='notebook:interrupt-kernel']").click()
-        page.locator(".jp-Dialog button.jp-mod-accept").click()
-        wait_for_kernel(page)
+        press_stop(page)
         expect(run("6 * 7")).to_contain_text("42", timeout=PATIENCE)
+
+
+def type_and_run(page, code):
+    """Put this in the small course's last cell, in place of what is there. Gives its output."""
+    scroll_to(page, "# Yours").locator(".cm-line").first.click()
+    page.keyboard.press("ControlOrMeta+A")
+    page.keyboard.insert_text(f"# Yours\n{code}")
+    page.keyboard.press("Control+Enter")
+    return page.locator(".jp-CodeCell", has_text="# Yours").locator(".jp-OutputArea").first
+
+
+def stored(page, path):
+    content = "path => jupyterapp.serviceManager.contents.get(path, {content: true})"
+    return json.dumps(page.evaluate(content, f"notebooks/{path}")["content"])
+
+
+@pytest.mark.browser
+@pytest.mark.pyodide
+def test_a_flood_of_output_leaves_the_stop_button_working(link, stand_in):
+    floods = {
+        "i = 0\nwhile i < 3: print(i)": "Too much output",
+        "import sys\nwhile True: print('a'); print('b', file=sys.stderr); display(7)": "7",
+        "import IPython.display as d\nwhile True: d.clear_output(True); print(8)": "8",
+    }
+    with first_visit(link, stand_in) as page:
+        wait_for_kernel(page)
+        output = type_and_run(page, "for n in range(10_000): print(n)")
+        expect(output).to_have_text("\n".join(map(str, range(10_000))), timeout=60_000)
+        for code, words in floods.items():
+            expect(type_and_run(page, code)).to_contain_text(words, timeout=60_000)
+            assert json.dumps(code)[1:-1] in stored(page, "a b.ipynb")
+            page.wait_for_timeout(3000)
+            press_stop(page)
+        expect(type_and_run(page, "6 * 9")).to_contain_text("54", timeout=60_000)
+
+
+@pytest.mark.browser
+@pytest.mark.pyodide
+def test_a_cell_is_saved_before_it_runs(link, stand_in):
+    code = "import json; print('ran', 'Witness' in open('a b.ipynb', encoding='utf-8').read())"
+    with first_visit(link, stand_in) as page:
+        wait_for_kernel(page)
+        page.evaluate(LATE_SAVES)
+        expect(type_and_run(page, code)).to_contain_text("ran True", timeout=60_000)
+
+
+@pytest.mark.browser
+@pytest.mark.pyodide
+def test_accidents_get_their_hints_and_a_crash_is_announced(link, stand_in):
+    check = "from cartlib.course.exercises import check\ndef depth(tree):\n    return {}\n"
+    accidents = {
+        check.format(ENDLESS) + "check('depth', depth)": "no base case",
+        "depth({})": "RecursionError",
+        check.format("sorted([1, 2], key=depth)") + "check('depth', depth)": "no base case",
+        check.format("int(input('How deep?'))") + "check('depth', depth)": "calls `input()`",
+    }
+    with first_visit(link, stand_in) as page:
+        wait_for_kernel(page)
+        for code, words in accidents.items():
+            expect(type_and_run(page, code)).to_contain_text(words, timeout=120_000)
+            wait_for_kernel(page)
+        type_and_run(page, "name = input('Who?'); print('Hello', name)")
+        page.locator(".jp-Stdin-input").fill("Ann")
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("Hello Ann")).to_be_visible(timeout=60_000)
+
+        crash = f"import sys; sys.setrecursionlimit(10**6)\n{check.format(ENDLESS)}depth(0)"
+        type_and_run(page, crash)
+        page.get_by_role("alert").filter(has_text="Python crashed").click(timeout=120_000)
+        wait_for_kernel(page)
+        expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)
+        expect(type_and_run(page, "6 * 9")).to_contain_text("54", timeout=60_000)
+
+
+@pytest.mark.browser
+def test_two_tabs_take_turns_and_neither_loses_work(link, tmp_path):
+    def add(page, words):
+        scroll_to(page, ANSWER).locator(".cm-line", has_text=ANSWER).click()
+        page.keyboard.press("End")
+        page.keyboard.type(words, delay=150)
+
+    with first_visit(link) as first:
+        open_sheet(first, 2)
+        second = first.context.new_page()
+        second.goto(f"{link}lab/index.html?path=notebooks/exercises/02_gini.ipynb")
+        notices = [p.get_by_text("open in another browser tab") for p in (first, second)]
+        expect(notices[1]).to_be_visible(timeout=PATIENCE)
+        write_answer(first)
+        first.wait_for_timeout(2500)
+        download_from_menu(second, tmp_path)  # From the tab that has not seen the answer.
+        assert ANSWER in next(tmp_path.iterdir()).read_text("utf-8")
+
+        add(first, "  # one")
+        second.get_by_role("button", name="Work here instead").click()
+        expect(notices[0]).to_be_visible(timeout=60_000)
+        expect(notices[1]).to_be_hidden(timeout=60_000)
+        add(second, " two")
+        first.keyboard.type("lost\n")
+        assert "lost" not in first.evaluate(f"{PANEL}.content.model.toString()")
+        second.wait_for_timeout(2500)
+        assert second.locator(".jp-Dialog").count() == 0
+        second.close()
+        expect(notices[0]).to_be_hidden(timeout=60_000)
+        add(first, " three")
+        first.wait_for_timeout(2500)
+        reload_and_find(first, "# one two three")
+
+
+@pytest.mark.browser
+def test_a_file_that_is_changed_under_an_open_notebook_is_kept_too(link, tmp_path):
+    upload = tmp_path / "02_gini.ipynb"
+    nbformat.write(new_notebook(cells=[new_markdown_cell("From home.")]), upload)
+    with first_visit(link) as page:
+        open_sheet(page, 2)
+        page.evaluate("jupyterapp.commands.execute('docmanager:show-in-file-browser')")
+        expect(page.locator(".jp-DirListing-item", has_text="02_gini")).to_be_visible()
+        page.wait_for_timeout(2500)
+        with page.expect_file_chooser() as chooser:
+            page.locator("[data-jp-item-name=uploader] jp-button").click()
+        chooser.value.set_files(upload)
+        page.get_by_role("button", name="Overwrite").click()
+        page.wait_for_timeout(1000)
+        write_answer(page)
+        expect(page.get_by_text("That version is now kept as")).to_be_visible(timeout=60_000)
+        page.wait_for_timeout(2500)
+        assert page.locator(".jp-Dialog").count() == 0
+        assert ANSWER in stored(page, "exercises/02_gini.ipynb")
+        (copy,) = page.locator(".jp-DirListing-itemText", has_text="copy").all_inner_texts()
+        assert "From home." in stored(page, f"exercises/{copy}")
+
+
+@pytest.mark.browser
+@pytest.mark.pyodide
+def test_an_old_workbook_is_read_and_a_forest_may_ask_for_every_core(link, stand_in, tmp_path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("marks")
+    for number, row in enumerate([("hours", "result"), (1, "fail"), (5, "pass")]):
+        for column, value in enumerate(row):
+            sheet.write(number, column, value)
+    book.save(tmp_path / "old.xls")
+    code = f"""import cartlib
+open("old.xls", "wb").write(bytes.fromhex("{(tmp_path / "old.xls").read_bytes().hex()}"))
+print(cartlib.read_table("old.xls").to_csv(index=False))
+cartlib.ForestClassifier(4, n_jobs=-1).fit(*cartlib.load_dataset("iris"))
+print("grown")"""
+    with first_visit(link, stand_in) as page:
+        wait_for_kernel(page)
+        output = type_and_run(page, code)
+        expect(output).to_have_text("hours,result 1,fail 5,pass grown", timeout=120_000)
+
+
+@pytest.mark.browser
+@pytest.mark.pyodide
+@pytest.mark.skipif(os.name == "nt", reason="The workflow runs on Linux")
+def test_the_github_workflow_makes_a_site_that_runs_in_both_languages(stand_in, tmp_path):
+    workflow = (COURSE / ".github/workflows/pages.yml").read_text("utf-8")
+    for folder in ".github", "notebooks", "data":
+        shutil.copytree(COURSE / folder, tmp_path / folder)
+    for command in re.findall(r"- run: (.+)", workflow):
+        here = command.replace("uv run --extra live cartlib", shlex.join(CARTLIB))
+        subprocess.run(here, shell=True, check=True, cwd=tmp_path)
+    published = re.search(r"path: (.+)", workflow)[1]
+    assert not list((tmp_path / published).glob("*/files/**/solutions"))
+    with (
+        serving(tmp_path) as host,
+        first_visit(f"http://{host}/{published}/", stand_in) as page,
+    ):
+        for name, printed in ("English", "342 penguins"), ("中文", "342 只企鹅"):
+            page.goto(f"http://{host}/{published}/")
+            page.get_by_role("link", name=name).click()
+            wait_for_kernel(page)
+            assert printed in run_all(page)

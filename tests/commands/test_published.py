@@ -65,6 +65,17 @@ def test_links_are_followed_but_not_those_in_code_or_to_answers(course):
     assert set(select(course)) == OWN | {"notebooks/my own.ipynb", "data/answers.csv"}
 
 
+def test_a_file_that_a_symbolic_link_brings_from_outside_is_named(course, capsys):
+    write(outside := course / "private/marks.csv")
+    try:
+        (course / "data/table.csv").symlink_to(outside)
+    except OSError:
+        pytest.skip("This system does not allow symbolic links")
+    choosing.Selection(course, [Path("data")], False).copy_to(course / "copy")
+    (line,) = capsys.readouterr().out.splitlines()
+    assert f"{outside.resolve()}, as data/table.csv" in line
+
+
 def test_what_is_asked_for_is_added(course):
     asked = "data/grades.csv", "notebooks/exam-key.htm"
     added = set(select(course, *asked, "notebooks/hand-ins")) - OWN

@@ -1,13 +1,18 @@
 """`cartlib export`, on a small course of a teacher's own and on the real lessons."""
 
 import json
+import mimetypes
+import os
 import re
 import shutil
 import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
 from io import BytesIO
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import nbformat
@@ -21,7 +26,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from cartlib.commands.cli import main
-from cartlib.commands.site import drafting, find_course, pages, running
+from cartlib.commands.site import drafting, find_course, pages, preview, running
 from cartlib.commands.site.formulas import to_mathml
 from cartlib.commands.site.frames import slider_html
 from cartlib.commands.site.pages import Renderer
@@ -269,7 +274,10 @@ def test_pictures_from_elsewhere_come_along_and_empty_notebooks_do_not(tmp_path,
     assert main(["export", str(site), "--course", str(notebooks.parent)]) == 0
     page = read_page(site / "a.html")
     assert [(site / unquote(i["src"])).read_text() for i in page("img")] == ["cat", "dog"]
-    assert "not found, so it is left out: lost.png" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "not found, so it is left out: lost.png" in printed
+    for picture in "course/images/my cat.png", "dog.png":
+        assert f"outside notebooks/ and data/: {(tmp_path / picture).resolve()}" in printed
     assert {path.stem for path in site.glob("*.html")} == {"index", "a", "glossary"}
     glossary = read_page(site / "glossary.html")
     assert page.find(href="glossary.html#Leaf") and glossary.find(id="Leaf")
@@ -304,6 +312,7 @@ def test_a_broken_lesson_is_named_and_leaves_nothing_behind(content, message, tm
     assert list(tmp_path.iterdir()) == [tmp_path / "notebooks"]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl+C to one process")
 def test_ctrl_c_in_the_middle_of_a_cell_stops_quietly_and_leaves_nothing(tmp_path):
     started = tmp_path / "started"
     code = f"import time; open({str(started)!r}, 'w').close(); time.sleep(60)"
@@ -318,6 +327,78 @@ def test_ctrl_c_in_the_middle_of_a_cell_stops_quietly_and_leaves_nothing(tmp_pat
         _, errors = export.communicate(timeout=50)
     assert (export.returncode, errors) == (130, "cartlib: stopped.\n")
     assert set(tmp_path.iterdir()) == {tmp_path / "notebooks", started}
+
+
+@pytest.mark.parametrize("failure", [PermissionError(13, "In use"), KeyboardInterrupt()])
+def test_whichever_move_fails_the_earlier_export_is_whole(failure, tmp_path, monkeypatch):
+    def export(words):
+        with drafting(site) as draft:
+            (draft / "files").mkdir()
+            for name in names:
+                (draft / name).write_text(words)
+
+    def rename(source, target, rename=Path.rename):
+        if next(moves) == 0:
+            raise failure
+        return rename(source, target)
+
+    site, names = tmp_path / "site", {"a.html", "files/b.csv", "index.html"}
+    export("old")
+    monkeypatch.setattr(Path, "rename", rename)
+    for n_moved in range(6):
+        moves = iter(range(n_moved, -99, -1))
+        with pytest.raises((OSError, KeyboardInterrupt)) as raised:
+            export("new")
+        assert raised.type is KeyboardInterrupt or "has it open" in str(raised.value)
+        assert files_in(site) == names and list(tmp_path.iterdir()) == [site]
+        assert {(site / name).read_text() for name in names} == {"old"}
+    export("new")
+    assert (site / "a.html").read_text() == "new" and list(tmp_path.iterdir()) == [site]
+
+
+def test_old_pages_that_cannot_be_put_back_are_not_deleted(tmp_path, monkeypatch):
+    def rename(source, target, rename=Path.rename):
+        if source.name == "index.html" or target.parent == site:
+            raise PermissionError(13, "In use", str(source))
+        return rename(source, target)
+
+    with drafting(site := tmp_path / "site") as draft:
+        (draft / "a.html").write_text("old")
+        (draft / "index.html").write_text("old")
+    monkeypatch.setattr(Path, "rename", rename)
+    with pytest.raises(OSError, match=r"\.cartlib-\w+\.old"), drafting(site):
+        pass
+    assert [page.read_text() for page in tmp_path.rglob("*.html")] == ["old", "old"]
+
+
+def test_the_preview_serves_scripts_as_scripts_whatever_the_system_says(tmp_path, monkeypatch):
+    def fetch(address):
+        connection = HTTPConnection(urlsplit(address).netloc, timeout=60)
+        connection.request("GET", "/files/notebooks/a.js")
+        with connection.getresponse() as response:
+            return (
+                urlsplit(address).hostname,
+                response.getheader("Content-Type"),
+                response.read(),
+            )
+
+    def serve_one(server):
+        server.handle_request()
+        raise KeyboardInterrupt
+
+    write_notebook(tmp_path / FIRST_LESSON, "[a script](a.js)")
+    (tmp_path / "notebooks/a.js").write_text("go()")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
+    monkeypatch.setattr(preview.Server, "serve_forever", serve_one)
+    with ThreadPoolExecutor() as browser:
+        visits = []
+        monkeypatch.setattr(
+            "webbrowser.open", lambda x: visits.append(browser.submit(fetch, x))
+        )
+        assert main(["export", "--preview"]) == 0
+    host, kind, content = visits[0].result()
+    assert (host, content) == ("127.0.0.1", b"go()") and kind.endswith("/javascript")
 
 
 def test_the_site_is_not_made_in_a_private_folder(tmp_path):
@@ -431,7 +512,7 @@ def test_nothing_is_cut_off_or_tiny_on_a_phone(offline):
     across = pd.DataFrame("right", ["went"], [14, 14.5, *range(15, 25)]).to_html()
     offline.set_viewport_size({"width": 390, "height": 800})
     offline.set_content(whole_page("", f"<main>{formula}{across}{slider_html(slider)}</main>"))
-    expect(offline.get_by_text("the rest of the table")).to_be_visible()
+    expect(offline.get_by_text("for the rest")).to_be_visible()
     offline.locator("td").last.scroll_into_view_if_needed()
     heading, cell = (offline.locator(x).last.bounding_box() for x in ("thead th", "td"))
     assert heading["x"] == cell["x"] and heading["y"] < cell["y"]

@@ -4,7 +4,7 @@ import argparse
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from uuid import uuid4
 
@@ -13,6 +13,7 @@ from cartlib.commands.site.cache import is_untouched_export, note_export
 from cartlib.commands.site.course import Selection
 from cartlib.commands.site.live import write_live_site
 from cartlib.commands.site.pages import write_pages
+from cartlib.commands.site.preview import open_preview
 from cartlib.course.datasets import COURSE
 from cartlib.support.language import LANGUAGES, speaking
 
@@ -42,6 +43,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--pyodide", metavar="FOLDER",
         help="with --live: a Pyodide folder to put in the site, so that it needs no internet",
     )  # fmt: skip
+    parser.add_argument(
+        "--preview", action="store_true", help="then open the site, for this computer only"
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -60,9 +64,10 @@ def run(arguments: argparse.Namespace) -> None:
             write_live_site(selection.texts, copy, draft, arguments.pyodide)
         else:
             write_pages(selection.texts, copy, draft)
-    if arguments.live:
-        print(f"Done. Put {site} on a web host. To try it first, open http://localhost:8000")
-        print(f'after: python -m http.server --bind localhost --directory "{site}"')
+    if arguments.preview:
+        open_preview(site)
+    elif arguments.live:
+        print(f"Done. Put {site} on a web host. To try it first, add --preview.")
     else:
         print(f"Done. Open {site / 'index.html'} in a browser.")
 
@@ -102,14 +107,30 @@ def drafting(site: Path) -> Iterator[Path]:
         draft.mkdir(parents=True)
         yield draft
         check_place(site)
-        site.mkdir(exist_ok=True)
-        for old in visible(site):  # Hidden things, such as .git, are the teacher's and stay.
-            old.rename(scratch / f"old-{old.name}")
-        for new in list(draft.iterdir()):
-            shutil.move(new, site / new.name)
+        replace_contents(site, draft)
         note_export(site)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def replace_contents(site: Path, draft: Path) -> None:
+    """All or nothing. Hidden things, such as .git, are the teacher's and stay."""
+    aside = draft.parent.with_suffix(".old")  # Not in the scratch folder, which always goes.
+    moves = [(old, aside / old.name) for old in visible(site)]
+    moves += [(new, site / new.name) for new in draft.iterdir()]
+    with ExitStack() as undo:
+        for folder in {aside, site} - set(site.parent.iterdir()):
+            folder.mkdir()
+            undo.callback(folder.rmdir)  # It refuses if anything could not be put back.
+        for source, target in moves:
+            try:
+                source.rename(target)
+            except OSError as error:
+                advice = "Close any program that has it open, and export again."
+                raise OSError(f"Cannot move {source}: {error.strerror}. {advice}") from error
+            undo.callback(target.rename, source)
+        undo.pop_all()
+    shutil.rmtree(aside, ignore_errors=True)
 
 
 def check_place(site: Path) -> None:

@@ -22,6 +22,7 @@ TABLES = [
     Path("data", name) for name in ("README.md", *LISTED) if (COURSE / "data" / name).exists()
 ]
 TEXTS = (".ipynb", ".md")
+OUTSIDE = "Published from outside notebooks/ and data/: {}, as {}."
 # As in solutions-2025, "Model Answers" and week1-key.html, but not resolution. A Moodle
 # quiz, in XML, holds its answers too.
 ANSWERS = re.compile(r"(?i)(?<![a-z])(solutions?|answers)(?![a-z])|-key\b|答案|\.xml$")
@@ -99,6 +100,8 @@ class Selection:
         for name, file in self.files.items():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy / name)
+            if file != COURSE / name and not is_in(self.course, file):  # A symbolic link.
+                print(OUTSIDE.format(file.resolve(), name.as_posix()))
         for name, text in self.texts.items():
             text.metadata.pop("widgets", None)  # It may hold a table that was uploaded.
             if not ANSWERS.search(str(name)):
@@ -117,6 +120,10 @@ def own_files(course: Path) -> list[Path]:
         lessons = [home / file.name for file in (course / home).glob("*.ipynb")]
     sheets = [home / kind / x.name for kind in ("exercises", "solutions") for x in lessons]
     return [*lessons, *sheets, *TABLES]
+
+
+def is_in(course: Path, file: Path) -> bool:
+    return any(file.resolve().is_relative_to(course / top) for top in ("notebooks", "data"))
 
 
 def is_in_another_language(name: Path) -> bool:
@@ -165,12 +172,12 @@ def bring_pictures(notebook: NotebookNode, name: Path, course: Path, copy: Path)
     def brought(match: re.Match[str]) -> str:
         address = unquote(match[2])
         original = ((course / name).parent / address).resolve()
-        is_in_course = any(original.is_relative_to(course / f) for f in ("notebooks", "data"))
         is_copied = ((copy / name).parent / address).resolve().is_relative_to(copy)
-        if (is_in_course and is_copied) or not os.path.isfile(original):
+        if (is_in(course, original) and is_copied) or not os.path.isfile(original):
             return match[0]
         (copy / "pictures").mkdir(exist_ok=True)
         place = shutil.copyfile(original, unused_name(copy / "pictures" / original.name))
+        print(OUTSIDE.format(original, f"a picture in {name.as_posix()}"))
         return f"{match[1]}{'../' * len(name.parent.parts)}pictures/{quote(place.name)}"
 
     for cell in notebook.cells:

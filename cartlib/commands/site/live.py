@@ -55,12 +55,13 @@ def write_live_site(
         runtime_files = pyodide.runtime_files(Path(runtime).expanduser(), imported)
     wheels = pyodide.pack_wheels(course.with_name("wheels"))
     addresses = [f"{KERNEL_TO_TOP}/pyodide/{wheel.name}" for wheel in wheels]
+    flood = say("Too much output: the rest is hidden. If the cell never ends, click ■ above.")
     kernel = {
         "pyodideUrl": "./pyodide/pyodide.js" if runtime else pyodide.MAKERS_ADDRESS,
         "disablePyPIFallback": bool(runtime),
         "loadPyodideOptions": {
             "packages": [*pyodide.PACKAGES, *addresses],
-            "env": {"PYTHONSTARTUP": pyodide.STARTUP},
+            "env": {"PYTHONSTARTUP": pyodide.STARTUP, "CARTLIB_FLOOD_NOTICE": flood},
         },
     }
     for name, notebook in notebooks.items():
@@ -72,7 +73,8 @@ def write_live_site(
     (site / "pyodide").mkdir()
     for file in *runtime_files, *wheels:
         shutil.copyfile(file, site / "pyodide" / file.name)
-    shutil.copyfile(Path(__file__).with_name("live.js"), site / "live.js")
+    for script in "live.js", "saving.js":
+        shutil.copyfile(Path(__file__).with_name(script), site / script)
     with (site / "lab/index.html").open("a", encoding="utf-8") as lab:
         lab.write('<script type="module" src="../live.js"></script>\n')
     with (site / "service-worker.js").open("a", encoding="utf-8") as worker:
@@ -84,20 +86,34 @@ def write_live_site(
     )
 
 
+def page_words(host: str) -> dict:
+    """All that live.js says. `host` is where Python comes from."""
+    return {
+        "folders": folder_words(),
+        "noPython": say(
+            "Python has not started: its download from {host} is blocked or slow. You can "
+            "still read and type, and your work is saved. If a reload does not help, ask your "
+            "teacher for a site made with cartlib export --live --pyodide.",
+            host=host,
+        ),
+        "died": say(
+            "Python crashed, and is starting again. Your text is saved. Repair the cell that "
+            "was running, and then run the cells from the top."
+        ),
+        "elsewhere": say("This file is open in another browser tab. Your work there is saved."),
+        "workHere": say("Work here instead"),
+        "keptBoth": say("This file was changed elsewhere. That version is now kept as:"),
+    }
+
+
 def build(course: Path, site: Path, kernel: dict) -> None:
     """Run JupyterLite's own builder, in the folder that holds the course's copy."""
-    no_python = say(
-        "Python has not started: its download from {host} is blocked or slow. You can still "
-        "read and type, and your work is saved. If a reload does not help, ask your teacher "
-        "for a site made with cartlib export --live --pyodide.",
-        host=urlsplit(kernel["pyodideUrl"]).netloc or say("this site"),
-    )
     is_chinese = SPOKEN.get() == "zh" and find_spec("jupyterlab_language_pack_zh_CN")
     menus = {"locale": "zh_CN" if is_chinese else "en"}
     config = {
         "appName": say("Decision trees"),
         "exposeAppInBrowser": True,  # For live.js, as are the words below.
-        "cartlib": {"folders": folder_words(), "noPython": no_python},
+        "cartlib": page_words(urlsplit(kernel["pyodideUrl"]).netloc or say("this site")),
         "litePluginSettings": {f"{KERNEL}:kernel": kernel},
         "settingsOverrides": SETTINGS | {"@jupyterlab/translation-extension:plugin": menus},
     }

@@ -19,16 +19,16 @@ for (const slider of document.querySelectorAll(".slider")) {
 
 const LEGIBLE = 0.8; // A picture shrunk further than this has text that is too small to read.
 const NARROW = 700;
-const room = (element) => element.closest(".text_cell_render, .output_subarea, body");
+const room = (element) => element.closest(".output_subarea, main, body");
 const sticksOut = (element) =>
   element.getBoundingClientRect().right > room(element).getBoundingClientRect().right + 1;
 
-// A table that is too wide slides sideways. Only as a grid does it read both down and across.
-function fitTable(table) {
-  if (table.nextElementSibling?.matches(".swipe")) table.nextElementSibling.remove();
-  if (table.scrollWidth <= table.clientWidth + 1) return;
+// A table or a printed text that is too wide slides sideways: wrapped, it would lose its columns.
+function fitColumns(block) {
+  if (block.previousElementSibling?.matches(".swipe")) block.previousElementSibling.remove();
+  if (block.scrollWidth <= block.clientWidth + 1) return;
   const hint = document.createElement("p");
-  table.after(Object.assign(hint, { className: "swipe", textContent: WORDS.table }));
+  block.before(Object.assign(hint, { className: "swipe", textContent: `${WORDS.swipe} →` }));
 }
 
 // A formula wraps between its terms. One term that is too wide alone has to shrink.
@@ -54,13 +54,27 @@ function fitPicture(picture) {
   box.after(button);
 }
 
+function fit(part) {
+  part.querySelectorAll(".screen > svg, .output_subarea > :is(img, svg)").forEach(fitPicture);
+  part.querySelectorAll("math").forEach(fitFormula);
+  part.querySelectorAll("table, pre").forEach(fitColumns);
+}
+
 let fittedWidth;
-function fit() {
+function fitPage() {
   if (fittedWidth === innerWidth) return; // A phone also resizes when its address bar hides.
   fittedWidth = innerWidth;
-  document.querySelectorAll(".screen > svg, .output_subarea > :is(img, svg)").forEach(fitPicture);
-  document.querySelectorAll("math").forEach(fitFormula);
-  document.querySelectorAll("table").forEach(fitTable);
+  fit(document);
 }
-addEventListener("load", () => document.fonts.ready.then(fit));
-addEventListener("resize", fit);
+addEventListener("load", () => document.fonts.ready.then(fitPage));
+addEventListener("resize", fitPage);
+for (const fold of document.querySelectorAll("details")) {
+  fold.addEventListener("toggle", () => fold.open && fit(fold)); // Folded, it may have no width.
+}
+
+// What checks a prediction is part of the lesson, so it opens with the answer, and is printed.
+for (const check of document.querySelectorAll("details.check")) {
+  const answer = check.previousElementSibling;
+  answer.addEventListener("toggle", () => (check.open ||= answer.open));
+  addEventListener("beforeprint", () => (check.open = true));
+}

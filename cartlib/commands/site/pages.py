@@ -5,6 +5,7 @@ import logging
 import re
 import shutil
 from base64 import b64encode
+from functools import cache
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,7 @@ from traitlets.config import Config
 from cartlib.commands.launcher import files_below, lessons_folder
 from cartlib.commands.site.course import TEXTS
 from cartlib.commands.site.formulas import to_mathml
+from cartlib.commands.site.reading import fold_checks, mark_instructions
 from cartlib.commands.site.running import Runner
 from cartlib.pictures.fonts import family_for
 from cartlib.support.language import SPOKEN, say
@@ -33,6 +35,12 @@ ASSETS = Path(__file__).parent
 
 class Renderer(IPythonRenderer):
     """nbconvert leaves formulas for MathJax to fetch and draw. Browsers draw MathML alone."""
+
+    def paragraph(self, text: str) -> str:
+        return super().paragraph(mark_instructions(text))
+
+    def block_text(self, text: str) -> str:  # An item of a list.
+        return mark_instructions(text)
 
     def inline_math(self, body: str) -> str:
         return to_mathml(body, "inline")
@@ -51,6 +59,16 @@ class Exporter(HTMLExporter):
         attachments = context.get("cell", {}).get("attachments", {})
         renderer = Renderer(escape=False, attachments=attachments)
         return MarkdownWithMath(renderer).render(source)
+
+
+@cache
+def shared_exporter() -> Exporter:
+    priority = {"display_data_priority": [*FORMATS, "text/plain"]}  # No widgets.
+    exporter = Exporter(template_name="basic", config=Config(NbConvertBase=priority))
+    exporter.log = logging.Logger(__name__, logging.ERROR)
+    # A link to files/a.pdf means just that; nbconvert would drop the folder's name.
+    exporter.register_filter("strip_files_prefix", lambda html: html)
+    return exporter
 
 
 def write_pages(texts: dict[Path, NotebookNode], course: Path, site: Path) -> None:
@@ -97,13 +115,9 @@ def notebook_page(notebook: NotebookNode, course: Path, name: Path, site: Path) 
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = [still for output in cell.outputs for still in stills(output)]
-    priority = {"display_data_priority": [*FORMATS, "text/plain"]}  # No widgets.
-    exporter = Exporter(template_name="basic", config=Config(NbConvertBase=priority))
-    exporter.log = logging.Logger(__name__, logging.ERROR)
-    # A link to files/a.pdf means just that; nbconvert would drop the folder's name.
-    exporter.register_filter("strip_files_prefix", lambda html: html)
-    body = BeautifulSoup(exporter.from_notebook_node(notebook)[0], "html.parser")
+    body = BeautifulSoup(shared_exporter().from_notebook_node(notebook)[0], "html.parser")
     relink(body, course, name, site)
+    fold_checks(body)
     home = f'<a href="{to_top(name)}index.html">{say("Decision trees: contents")}</a>'
     return page(title_of(notebook, name), f"<nav>{home}</nav><main>{body}</main>")
 
@@ -112,7 +126,9 @@ def stills(output: NotebookNode) -> list[NotebookNode]:
     """An output for a page with no kernel: a widget says so, over its picture if it has one."""
     if WIDGET not in output.get("data", {}):
         return [] if "cartlib_still" in output.get("metadata", {}) else [output]
-    picture = [output] if "image/png" in output.data else []
+    # An unused builder's picture is little but the steps for using it.
+    is_builder = output.data.get("text/plain", "").startswith("<TreeBuilder")
+    picture = [output] if "image/png" in output.data and not is_builder else []
     if picture:
         note = say("This is a still picture. Its controls work only in the notebook.")
     else:
@@ -178,7 +194,7 @@ def page(title: str, body: str) -> str:
         address = f"data:font/woff2;base64,{font}"
         style += f"@font-face {{font-family: Formulas; src: url({address})}}"
     zoom = [say("Enlarge the picture"), say("Swipe sideways, or tap here to see all of it")]
-    words = json.dumps({"zoom": zoom, "table": say("Swipe sideways for the rest of the table")})
+    words = json.dumps({"zoom": zoom, "swipe": say("Swipe sideways for the rest")})
     colours = HtmlFormatter().get_token_style_defs(".highlight")
     return (
         f'<!DOCTYPE html>\n<html lang="{SPOKEN.get()}"><head><meta charset="utf-8">'

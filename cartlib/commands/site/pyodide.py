@@ -17,7 +17,7 @@ RUNTIME = [LOCK, "pyodide.js", "pyodide.asm.js", "pyodide.asm.wasm", "python_std
 # Pyodide's own builds of what the kernel and the lessons need. Each brings its dependencies.
 PACKAGES = ["micropip", "ssl", "jedi", "ipython", "matplotlib", "pandas", "scikit-learn"]
 # These run as plain Python, so the copies that are installed here will do.
-REPACKED = ["chardet", "comm", "et_xmlfile", "graphviz", "ipywidgets", "openpyxl"]
+REPACKED = ["chardet", "comm", "et_xmlfile", "graphviz", "ipywidgets", "openpyxl", "xlrd"]
 
 
 def runtime_files(source: Path, imported: set[str]) -> list[Path]:

@@ -50,5 +50,19 @@ def _let_the_browser_draw_text() -> None:
     fonts.family_for = lambda _: fonts.FAMILY  # type: ignore[assignment]
 
 
+def _survive_accidents() -> None:
+    import os
+    import sys
+    from importlib.resources import files
+
+    from js import eval as run_js
+
+    # Past about 700 calls, the browser's own stack may overflow, and that kills Python.
+    sys.setrecursionlimit(500)
+    guard = run_js(files("cartlib").joinpath("commands/site/worker.js").read_text("utf-8"))
+    guard(os.environ["CARTLIB_FLOOD_NOTICE"])
+
+
 if __name__ == "__main__":
+    _survive_accidents()
     _let_the_browser_draw_text()

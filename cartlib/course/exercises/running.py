@@ -1,5 +1,6 @@
 """Calling a learner's function so that nothing it does by accident can break the check."""
 
+import builtins
 import inspect
 import io
 import linecache
@@ -28,6 +29,10 @@ class OutOfTime(BaseException):
     """Not an Exception, so that a learner's `except Exception` does not swallow it."""
 
 
+class AskedForInput(BaseException):
+    """Nobody is there to answer, on each of a hundred calls."""
+
+
 class Outcome(NamedTuple):
     """What one call did."""
 
@@ -38,6 +43,41 @@ class Outcome(NamedTuple):
     borrowed: Set[str] = frozenset()  # The functions of cartlib that it called.
 
 
+class Watch:
+    """A time limit, and a note of what was borrowed. Windows and browsers have no alarm signal.
+
+    So this uses a debugger's hook: Python calls `on_call` as each function starts, and then
+    calls whatever that returned before each of the function's lines.
+    """
+
+    def __init__(self, function: Callable) -> None:
+        self.learners_names = getattr(inspect.unwrap(function), "__globals__", None)
+        self.start, self.borrowed = time.monotonic(), set[str]()
+
+    def has_run_for(self, seconds: float) -> bool:
+        return time.monotonic() - self.start > seconds
+
+    def on_call(self, frame: FrameType, *_: object) -> Any:
+        if frame.f_globals is self.learners_names:
+            return self.on_line
+        if LIBRARY.match(str(frame.f_globals.get("__name__"))):
+            self.borrowed.add(frame.f_code.co_name)
+        # A library gets longer, so that it is not stopped halfway through tidying up.
+        if self.has_run_for(4 * SECONDS_PER_CALL):
+            raise OutOfTime
+        return None
+
+    def on_line(self, frame: Any, event: str, _: object) -> Any:
+        if event == "line" and sys.version_info < (3, 12):
+            # There, `while True: pass` never starts a new line, so ask to hear of every step.
+            line = linecache.getline(frame.f_code.co_filename, frame.f_lineno)
+            frame.f_trace_opcodes = not line or "while" in line
+        if event in ("line", "opcode") and self.has_run_for(SECONDS_PER_CALL):
+            frame.f_trace = WatchAgain(frame, self)
+            raise OutOfTime
+        return self.on_line
+
+
 class WatchAgain:
     """Python stops tracing when a trace function raises, and drops the frame's `f_trace`.
 
@@ -45,36 +85,22 @@ class WatchAgain:
     OutOfTime meets another on its own first line, and cannot carry on.
     """
 
-    def __init__(self, frame: FrameType, watch: Callable) -> None:
+    def __init__(self, frame: FrameType, watch: Watch) -> None:
         self.frame, self.watch = frame, watch
 
     def __del__(self) -> None:
-        sys.settrace(self.watch)
-        self.frame.f_trace = self.watch
+        sys.settrace(self.watch.on_call)
+        self.frame.f_trace = self.watch.on_line
 
 
-def answer_in_time(function: Callable, arguments: tuple, borrowed: set[str]) -> Any:
-    """Look at the clock before each line. Windows and web browsers have no alarm signal."""
-    start, own = time.monotonic(), getattr(inspect.unwrap(function), "__globals__", None)
+def refuse_input(*_: object) -> str:
+    raise AskedForInput
 
-    def watch(frame: Any, event: str, _: Any) -> Any:
-        if event == "call" and LIBRARY.match(str(frame.f_globals.get("__name__"))):
-            borrowed.add(frame.f_code.co_name)
-        if frame.f_globals is not own:
-            # A library gets longer, so that it is not stopped halfway through tidying up.
-            if time.monotonic() - start > 4 * SECONDS_PER_CALL:
-                raise OutOfTime
-            return None
-        if event == "line" and sys.version_info < (3, 12):  # `while True: pass` is one event.
-            line = linecache.getline(frame.f_code.co_filename, frame.f_lineno)
-            frame.f_trace_opcodes = not line or "while" in line
-        if event in ("line", "opcode") and time.monotonic() - start > SECONDS_PER_CALL:
-            frame.f_trace = WatchAgain(frame, watch)
-            raise OutOfTime
-        return watch
 
-    debugger = sys.gettrace()
-    sys.settrace(watch)
+def watched_answer(function: Callable, arguments: tuple, watch: Watch) -> Any:
+    debugger, keyboard = sys.gettrace(), builtins.input
+    builtins.input = refuse_input
+    sys.settrace(watch.on_call)
     try:
         answer = function(*arguments)
         # A generator has not run yet, and its errors are the learner's too.
@@ -82,6 +108,7 @@ def answer_in_time(function: Callable, arguments: tuple, borrowed: set[str]) -> 
         return plain(list(islice(answer, MOST_ITEMS)) if is_lazy else answer)
     finally:
         sys.settrace(debugger)
+        builtins.input = keyboard
 
 
 def error_line(error: BaseException, function: Callable) -> str:
@@ -97,13 +124,15 @@ def error_line(error: BaseException, function: Callable) -> str:
 
 def run(function: Callable, arguments: tuple) -> Outcome:
     """Call it on a copy of the arguments, with its printing and warnings silenced."""
-    copies, unseen, borrowed = deepcopy(arguments), io.StringIO(), set[str]()
+    copies, unseen, watch = deepcopy(arguments), io.StringIO(), Watch(function)
     try:
         with redirect_stdout(unseen), redirect_stderr(unseen), warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            value = answer_in_time(function, copies, borrowed)
+            value = watched_answer(function, copies, watch)
     except (OutOfTime, KeyboardInterrupt):
         return Outcome(trouble=say(STOPPED), endless=hints.ENDLESS_LOOP)
+    except AskedForInput:
+        return Outcome(trouble=say(STOPPED), endless=hints.ASKS_FOR_INPUT)
     except RecursionError:
         no_base = any(map(source.has_no_base_case, source.with_helpers(function)))
         hint = hints.NO_BASE_CASE if no_base else hints.ENDLESS_CALLS
@@ -116,6 +145,6 @@ def run(function: Callable, arguments: tuple) -> Outcome:
     if value is None and source.is_stub(function):
         return Outcome(...)
     if plain(copies) != plain(arguments):
-        return Outcome(value, hazard=hints.CHANGED_INPUT, borrowed=borrowed)
+        return Outcome(value, hazard=hints.CHANGED_INPUT, borrowed=watch.borrowed)
     hazard = hints.DECIMAL if isinstance(value, WasDecimal) else ""
-    return Outcome(value, hazard=hazard, borrowed=borrowed)
+    return Outcome(value, hazard=hazard, borrowed=watch.borrowed)
