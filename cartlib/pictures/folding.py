@@ -62,7 +62,7 @@ class Plan:
             if node.is_leaf or node.rule is None or depth >= self.scene.max_depth:
                 continue
             n_branches = len(node.children)
-            if not slot.children and not self.open(slot, n_branches):
+            if not self.open(slot, n_branches):
                 self.is_whole = False
                 # With this left folded, a twig opened in some corner would only mislead.
                 least_cost = max(least_cost, -minus_cost / 4)
@@ -91,13 +91,6 @@ class Plan:
         height = max(face.height for face in faces)
         return Row(-width / 2, width / 2, entry.label.height, height)
 
-    def open_last_lit(self, slot: Slot) -> bool:
-        """The stub that holds a lit leaf can be taller than the split that it folds."""
-        node, depth = self.entries[slot].node, self.entries[slot].depth
-        is_last = any(child.is_leaf and child in self.scene.path for child in node.children)
-        may_open = is_last and node.rule is not None and depth < self.scene.max_depth
-        return may_open and self.open(slot, len(node.children))
-
     def open(self, slot: Slot, n_branches: int) -> bool:
         """Show a stub's split and this many of its branches, if there is room."""
         if n_branches * NARROWEST_SLOT > self.room[0]:
@@ -110,7 +103,7 @@ class Plan:
             for child, answer in gathered_branches(scene, stub.node, n_branches)
         ]
         repack(slot, style.gap)
-        if self.spare() >= 1 or any(map(self.open_last_lit, slot.children)):
+        if self.spare() >= 1:
             return True
         for child in slot.children:
             del self.entries[child]

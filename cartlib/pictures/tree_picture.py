@@ -63,12 +63,13 @@ def on_sheet(
     width, height = limit[0] - 2 * margin, limit[1] - 2 * margin
 
     text_size, footer = 16 if size == "slide" else 11 if width > 420 else 10, []
-    if "legend" not in scenes[0].hide:
-        key = cards.legend_picture(scenes[0], min(width, SLIDE[0]), text_size)
-        footer += [key] if key.width <= width and key.height <= height / 4 else []
     large = 1.15 * text_size
+    if "legend" not in scenes[0].hide:
+        footer.append(cards.legend_picture(scenes[0], min(width, SLIDE[0]), text_size))
     if caption:
         footer.append(cards.words(wrapped(caption, width, large, most=4), large))
+    # What would crowd the trees out is left out.
+    footer = [part for part in footer if part.width <= width and part.height <= height / 4]
     height -= sum(part.height + LEGEND_GAP for part in footer)
     width = (width + TREE_GAP) / len(scenes) - TREE_GAP
     heads = [cards.words(wrapped(t, width, large, True), large, bold=True) for t in titles]
