@@ -10,6 +10,7 @@ from pathlib import Path
 import nbformat
 import numpy as np
 import pytest
+from build_chinese import in_chinese
 from build_exercises import EXERCISES as FOLDER
 from build_exercises import SOLUTIONS, exercise_from, without_answer
 from build_notebooks import LESSONS, WIDGET, execute
@@ -158,6 +159,15 @@ def test_each_set_has_all_four_kinds_and_links_back_and_on(path):
 @pytest.mark.parametrize("path", [p for p in SOLUTIONS if p.name >= "05"], ids=lambda p: p.stem)
 def test_from_lesson_5_on_each_set_uses_scikit_learn(path):
     assert any("from sklearn" in cell.source for cell in code_cells(read(path)))
+
+
+@pytest.mark.parametrize("path", [p for p in SOLUTIONS if p.name < "a"], ids=lambda p: p.stem)
+def test_a_sheet_gives_every_import_that_its_answers_need(path):
+    hidden = "\n".join(cell.source for cell in code_cells(read(path)) if "answer" in tags(cell))
+    imports = re.findall(r"^(?:from|import) .*", hidden, re.MULTILINE)
+    for sheet in FOLDER / path.name, in_chinese(FOLDER / path.name):
+        text = "\n".join(cell.source for cell in read(sheet).cells)
+        assert [line for line in imports if line not in text] == []
 
 
 @every_solution
