@@ -78,8 +78,9 @@ Hidden text is in no part of the file, and a blank's length says nothing about i
 
 ## Sizes and files
 
-- Text is at least 9 pt, and 12 pt on a slide (14 for an ensemble). To keep it so, cards drop their impurity, then
-  their counts; then the purest subtrees fold. A larger `size` brings them back.
+- Text is at least 9 pt, and 12 pt on a slide (14 for an ensemble). To keep it so, cards drop
+  their impurity, then their counts; then the purest subtrees fold. A larger `size` brings
+  them back.
 - With no `size`, a picture is at most 660 × 640 pt in a notebook and 1100 × 900 pt in a file.
   `max_depth` lifts that limit, and a notebook will shrink what is wider than its page.
 - A name longer than three lines loses its middle words. `to_rules` prints it whole.
