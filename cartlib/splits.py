@@ -49,6 +49,8 @@ def best_split(X: np.ndarray, y: np.ndarray, running: Callable = running_gini) -
     >>> best_split(np.array([[1], [2], [3], [4]]), np.array(["no", "no", "no", "yes"]))
     (0, 3.5)
     """
+    if np.ndim(running(y)) == 0:
+        raise TypeError("Pass running_gini or running_mse here, or use cartlib.best_split.")
     best: tuple = None, None
     best_score, tie = np.inf, TIE * running(y)[-1]  # The last value is for all the rows.
     for feature in range(X.shape[1]):

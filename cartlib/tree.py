@@ -1,6 +1,6 @@
 """What a tree is, and how a row finds its way down it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 TIE = 1e-10  # Numbers that differ by this tiny share are equal, apart from rounding.
@@ -14,7 +14,7 @@ class Split:
     threshold: float
 
 
-@dataclass(eq=False, repr=False)  # Two nodes that look alike are still two nodes.
+@dataclass(eq=False)  # Two nodes that look alike are still two nodes.
 class Node:
     """One box of a tree: what it saw in training and, unless it is a leaf, its split."""
 
@@ -23,7 +23,7 @@ class Node:
     weight: float  # How much those rows count for: usually 1 each.
     impurity: float  # How mixed they are: 0 when they all agree.
     rule: Any = None  # Its Split.
-    children: tuple = ()  # The left node and the right node.
+    children: tuple = field(default=(), repr=False)  # The left node and the right node.
 
     @property
     def is_leaf(self) -> bool:

@@ -9,14 +9,20 @@ from itertools import zip_longest
 from numbers import Real
 from typing import Any
 
+from cartlib.models.any_model import tree_of
 from cartlib.support.language import say
 from cartlib.support.trees import Tree
+from cartlib.tree import TIE
 from cartlib.words.outline import to_text
+
+
+def is_tree(thing: Any) -> bool:
+    return isinstance(thing, Tree) or hasattr(thing, "tree_")
 
 
 def comparable(thing: Any) -> Any:
     """Trees as lines of text, and arrays, Series and tuples as lists."""
-    if isinstance(thing, Tree) or hasattr(thing, "tree_"):
+    if is_tree(thing):
         return to_text(thing).splitlines()
     thing = thing.tolist() if hasattr(thing, "tolist") else thing
     return list(thing) if isinstance(thing, tuple) else thing
@@ -28,10 +34,13 @@ def first_difference(ours: Any, theirs: Any, within: float) -> tuple[str, Any, A
     if isinstance(a, Mapping) and isinstance(b, Mapping) and a.keys() == b.keys():
         parts = [(say(" for {key}", key=key), a[key], b[key]) for key in a]
     elif isinstance(a, list) and isinstance(b, list) and not isinstance(ours, tuple):
-        is_tree = isinstance(ours, Tree) or hasattr(ours, "tree_")
-        place = " at line {n}" if is_tree else " at item {n}"
+        place = " at line {n}" if is_tree(ours) else " at item {n}"
         pairs = zip_longest(a, b, fillvalue=say("nothing"))
         parts = [(say(place, n=n), *pair) for n, pair in enumerate(pairs, 1)]
+        if is_tree(ours) and a == b and is_tree(theirs):  # The lines leave impurity out.
+            mine, other = ([node.impurity for node in tree_of(t).nodes] for t in (ours, theirs))
+            place, within = " in the impurity of node {n}", max(within, TIE * other[0])
+            parts = [(say(place, n=n), mine[n], other[n]) for n in range(len(mine))]
     elif isinstance(a, list) and isinstance(b, list):  # A (feature, threshold) is shown whole.
         return ("", tuple(a), tuple(b)) if first_difference(a, b, within) else None
     else:

@@ -1,20 +1,27 @@
 """The public functions for growing. Each checks its input, then calls the lesson's own code."""
 
-import inspect
 from collections.abc import Callable
 from functools import partial
-from numbers import Integral
+from inspect import Parameter, signature
+from math import isclose
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
 from cartlib import by_hand, splits
-from cartlib.support.checks import depth_limit
+from cartlib.support.checks import check_choice, depth_limit
 from cartlib.support.features import number_columns
 from cartlib.support.rows import as_lists, number_table
 from cartlib.support.rules import Threshold
 from cartlib.support.table import Array, by_name
-from cartlib.support.targets import target_name
+from cartlib.support.targets import (
+    CLASS_CRITERIA,
+    CRITERIA,
+    as_targets,
+    guess_criterion,
+    target_name,
+)
 from cartlib.support.trees import Tree
 from cartlib.tree import Node
 
@@ -69,35 +76,86 @@ RUNNING = {
     "error": running_error,
     "squared_error": splits.running_mse,
 }
+NAMES: dict[Any, str] = {f: name for forms in (IMPURITY, RUNNING) for name, f in forms.items()}
+NAMES |= {by_hand.gini: "gini", by_hand.entropy: "entropy", by_hand.mse: "squared_error"}
 
 
-def best_split2(X: Any, y: Any, criterion: str = "gini") -> tuple:
+def impurity_of(criterion: str | Callable) -> Callable:
+    """A criterion as a function of a list of labels. A learner's own is checked as it runs."""
+    if not callable(criterion) or criterion in NAMES:
+        return IMPURITY[name_of(criterion, [])]
+
+    def own(labels: list) -> float:
+        try:
+            return float(criterion(labels))
+        except TypeError as error:
+            raise TypeError(
+                "criterion must be a name such as 'gini', or a function that takes a list of "
+                f"labels and returns one number. This one failed: {error}"
+            ) from error
+
+    return own
+
+
+def name_of(criterion: str | Callable, y: Any) -> str:
+    """A learner's function is named by the criterion that it agrees with, if there is one."""
+    if not callable(criterion):
+        check_choice("criterion", criterion, CRITERIA)
+        return criterion
+    if criterion in NAMES:
+        return NAMES[criterion]
+    y, own = as_targets(y).tolist(), impurity_of(criterion)
+    groups = [y[: n * len(y) // 8 + 1] for n in range(1, 9) if y]
+    names = CRITERIA if all(isinstance(label, Real) for label in y) else CLASS_CRITERIA
+    if any(isinstance(label, float) and label % 1 for label in y):
+        names = ("squared_error",)
+    for name in names:
+        if all(isclose(own(group), IMPURITY[name](group), abs_tol=1e-15) for group in groups):
+            return name
+    return "impurity"
+
+
+def task_of(criterion: str | Callable, y: Any) -> str:
+    """The criterion by which y is checked and read: as numbers, or as classes."""
+    name = name_of(criterion, y)
+    return name if name in CRITERIA else guess_criterion(y)
+
+
+def best_split2(X: Any, y: Any, criterion: str | Callable = "gini") -> tuple:
     """Try every threshold of every feature; return the best (feature, threshold).
 
-    >>> best_split2([[1], [2], [3], [4]], ["no", "no", "no", "yes"])
+    >>> best_split2([[1], [2], [3], [4]], ["no", "no", "no", "yes"], gini)
     (0, 3.5)
     """
-    return by_hand.best_split2(*as_lists(X, y, criterion), IMPURITY[criterion])
+    return by_hand.best_split2(*as_lists(X, y, task_of(criterion, y)), impurity_of(criterion))
 
 
-def best_split(X: Any, y: Any, criterion: str = "gini") -> tuple:
+def best_split(X: Any, y: Any, criterion: str | Callable = "gini") -> tuple:
     """The same (feature, threshold) as `best_split2`, in NumPy.
 
     >>> best_split([[1], [2], [3], [4]], ["no", "no", "no", "yes"])
     (0, 3.5)
     """
-    table = number_table(X, y, criterion)
-    feature, threshold = splits.best_split(table.X, table.y - table.y.min(), RUNNING[criterion])
+    if callable(criterion) and criterion not in NAMES:  # It has no running form.
+        return best_split2(X, y, criterion)
+    table = number_table(X, y, name_of(criterion, y))
+    running = RUNNING[table.criterion]
+    feature, threshold = splits.best_split(table.X, table.y - table.y.min(), running)
     return (None, None) if feature is None else (feature, float(threshold))
 
 
 def with_rules(node: Node, X: list, y: list, classes: Any) -> Node:
-    """A copy of a plain tree whose splits are rules, which can be printed and drawn."""
-    is_constant = classes is None and len(set(y)) == 1  # Adding up would blur such a mean.
-    copy = Node((float(y[0]),) if is_constant else node.value, len(y), len(y), node.impurity)
+    """A copy of a plain tree whose splits are rules, which can be printed and drawn.
+
+    Its nodes keep their own counts, so that a learner's mistake shows as it is.
+    """
+    # Adding up equal numbers would blur their mean.
+    is_constant = classes is None and len(set(y)) == 1 and isclose(y[0], node.value[0])
+    value = (float(y[0]),) if is_constant else node.value
+    copy = Node(value, node.n_rows, node.weight, node.impurity)
     if node.children:
         feature, threshold = node.rule.feature, node.rule.threshold
-        margin = min(abs(row[feature] - threshold) for row in X)
+        margin = min((abs(row[feature] - threshold) for row in X), default=0.0)
         copy.rule = Threshold(feature, threshold, margin=margin)
         sides = by_hand.divide(X, y, node.rule)
         for child, (rows, labels) in zip(node.children, sides, strict=True):
@@ -105,44 +163,72 @@ def with_rules(node: Node, X: list, y: list, classes: Any) -> Node:
     return copy
 
 
-def with_names(root: Node, X: Any, y: Any, criterion: str = "gini") -> Tree:
+def with_names(root: Node, X: Any, y: Any, criterion: str | Callable = "gini") -> Tree:
     """A Tree to draw or print, from a root that `by_hand.grow_tree` grew with sorted classes.
 
     >>> X, y = [[1], [2], [3]], ["cat", "cat", "dog"]
     >>> with_names(by_hand.grow_tree(X, y, ["cat", "dog"]), X, y)
     <Tree: depth 1, leaves 2>
     """
-    rows, labels = as_lists(X, y, criterion)
-    classes = None if criterion == "squared_error" else by_name(labels)
+    if isinstance(root, Tree):
+        raise TypeError("This Tree has its names already. For other names, pass tree.root.")
+    name, task = name_of(criterion, y), task_of(criterion, y)
+    if name not in CRITERIA and len(set(y)) > 1:  # The root knows better than a guess.
+        task = "squared_error" if len(root.value) == 1 else "gini"
+    rows, labels = as_lists(X, y, task)
+    classes = None if task == "squared_error" else by_name(labels)
+    if len(root.value) != len(classes or [None]):
+        raise ValueError(
+            "This root was grown for other targets. Pass the y and the criterion that grew it: "
+            "for a number, criterion='squared_error'."
+        )
     root = with_rules(root, rows, labels, classes)
-    return Tree(root, number_columns(X), classes, criterion, target_name(y))
+    return Tree(root, number_columns(X), classes, name, target_name(y))
 
 
 def grow_tree(
     X: Any, y: Any, max_depth: int | None = None, *,
-    criterion: str = "gini", split: Callable = best_split2,
+    criterion: str | Callable = "gini", split: Callable = best_split2,
 ) -> Tree:  # fmt: skip
     """Grow a tree by recursion, asking `split` where to split each node.
 
     >>> grow_tree([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
     <Tree: depth 2, leaves 4>
     """
-    rows, labels = as_lists(X, y, criterion)
-    classes = None if criterion == "squared_error" else list(by_name(labels))
-    depth, split = depth_limit(max_depth), checked(split, criterion)
+    task = task_of(criterion, y)
+    rows, labels = as_lists(X, y, task)
+    classes = None if task == "squared_error" else list(by_name(labels))
+    depth, split = depth_limit(max_depth), checked(with_criterion(split, criterion))
     try:
-        root = by_hand.grow_tree(rows, labels, classes, depth, IMPURITY[criterion], split)
+        root = by_hand.grow_tree(rows, labels, classes, depth, impurity_of(criterion), split)
         return with_names(root, X, y, criterion)
     except RecursionError:
         raise ValueError("Too deep to recurse: set max_depth, or use CARTClassifier.") from None
 
 
-def checked(split: Callable[..., Any], criterion: str) -> Callable[..., Any]:
+def with_criterion(split: Callable, criterion: str | Callable) -> Callable:
+    """The split as a function of (X, y), given the criterion in the form that it asks for."""
+    chosen = split.keywords if isinstance(split, partial) else {}
+    named = [p for p in signature(split).parameters.values() if not str(p).startswith("*")]
+    asked = {p.name: p.default for p in named if p.name not in chosen}
+    impurity = impurity_of(criterion)
+    if "criterion" in asked:
+        return partial(split, criterion=criterion)
+    if "running" in asked:  # Lesson 07's, which works on arrays.
+        running = RUNNING[NAMES[impurity]] if impurity in NAMES else running_form(impurity)
+        return lambda X, y: split(np.array(X), np.array(y), running=running)
+    for name, default in list(asked.items())[2:]:  # A first draft has only X and y.
+        if name == "impurity" or any(default is each for each in (Parameter.empty, *NAMES)):
+            return partial(split, **{name: impurity})
+    return split
+
+
+def running_form(impurity: Callable) -> Callable:
+    return lambda y: np.array([impurity(y[: n + 1].tolist()) for n in range(len(y))])
+
+
+def checked(split: Callable[..., Any]) -> Callable[..., Any]:
     """Wrap a split function, ours or a learner's, so that a bad answer is explained."""
-    # A learner's first draft is often `my_split(X, y)`, with no criterion.
-    is_chosen = isinstance(split, partial) and "criterion" in split.keywords
-    if "criterion" in inspect.signature(split).parameters and not is_chosen:
-        split = partial(split, criterion=criterion)
 
     def checked_split(rows: list[list[float]], targets: list[Any], _: Any) -> tuple[Any, Any]:
         answer = split(rows, targets)

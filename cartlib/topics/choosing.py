@@ -3,7 +3,7 @@
 from itertools import pairwise
 from math import sqrt
 
-from cartlib.tree import TIE
+from ..tree import TIE
 
 
 def typical_alphas(breakpoints: list[float], beyond: float) -> list[float]:
