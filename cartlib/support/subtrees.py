@@ -9,6 +9,7 @@ from cartlib.pruning import R, as_leaf
 from cartlib.support.checks import check_choice
 from cartlib.support.table import Array
 from cartlib.support.trees import Tree, walk
+from cartlib.support.wording import printed_alpha
 from cartlib.tree import TIE, Node, vote
 
 
@@ -18,6 +19,12 @@ class PruningPath(NamedTuple):
     ccp_alphas: Array
     impurities: Array
     n_leaves: Array
+
+    def __repr__(self) -> str:
+        """NumPy would round some alphas down, and each of those would give another subtree."""
+        alphas = ", ".join(printed_alpha(alpha, self.ccp_alphas) for alpha in self.ccp_alphas)
+        others = f"impurities={self.impurities!r}, n_leaves={self.n_leaves!r}"
+        return f"PruningPath(ccp_alphas=[{alphas}], {others})"
 
 
 def cut_back(tree: Tree, cuts: Collection[Node]) -> Tree:

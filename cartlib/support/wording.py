@@ -6,9 +6,8 @@ from bisect import bisect
 from collections.abc import Sequence
 from decimal import ROUND_CEILING, Context, Decimal
 
-import numpy as np
-
 from cartlib.support.language import say
+from cartlib.support.table import Array
 from cartlib.tree import TIE
 
 PLAIN = {"≤": "<=", "→": "->", "…": "...", "−": "-", "₂": "2", "²": "^2", "≈": "~", "ₜ": "_t"}
@@ -43,7 +42,7 @@ def format_threshold(threshold: float, margin: float) -> str:
     return next(safe, exactly(threshold))
 
 
-def printed_alpha(alpha: float, breakpoints: Sequence[float] | np.ndarray) -> str:
+def printed_alpha(alpha: float, breakpoints: Sequence[float] | Array, digits: int = 3) -> str:
     """A short decimal that prunes to the same subtree, given the path's `ccp_alphas`.
 
     >>> [printed_alpha(alpha, [0, 1 / 190, 0.00667]) for alpha in (0, 1 / 190, 0.01 + 1e-18)]
@@ -53,7 +52,7 @@ def printed_alpha(alpha: float, breakpoints: Sequence[float] | np.ndarray) -> st
     following = breakpoints[place] if place < len(breakpoints) else math.inf
     # Rounding can leave an alpha a hair above its true value, and pruning allows for that.
     start = Decimal(f"{alpha:.12g}")
-    ups = (float(Context(digits, ROUND_CEILING).plus(start)) for digits in range(3, 13))
+    ups = (float(Context(n, ROUND_CEILING).plus(start)) for n in range(digits, 13))
     return exactly(next((up for up in ups if up < following * (1 - 1e-9)), alpha))
 
 

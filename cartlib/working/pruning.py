@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from cartlib.fast.collapse import fast_pruning_path
 from cartlib.models.any_model import tree_of
 from cartlib.models.checked_pruning import held_out_errors
 from cartlib.pruning import fewest_errors
@@ -14,8 +15,9 @@ from cartlib.support.checks import as_pair, check_choice
 from cartlib.support.features import encode
 from cartlib.support.language import SPOKEN, listed, say, speaking
 from cartlib.support.subtrees import cost_for, cut_back, link_strengths, node_costs
+from cartlib.support.table import Array
 from cartlib.support.trees import Tree, descend, walk
-from cartlib.support.wording import counted
+from cartlib.support.wording import counted, printed_alpha
 from cartlib.tree import TIE, Node, leaves
 from cartlib.words.nodes import impurity_name, leaf_count, prediction_words
 from cartlib.words.questions import question
@@ -119,9 +121,17 @@ def one_round(tree: Tree, cost: str, numbers: list[int]) -> dict[Node, dict[str,
     }
 
 
+def alpha_words(g: Number, breakpoints: Array) -> str:
+    """A round's alpha. Its decimal, typed into `prune`, must give that round's tree."""
+    safe = printed_alpha(float(g), breakpoints, digits=4)
+    text = words.result(g, lambda _: safe)
+    return text if safe == words.amount(g) else say("{alpha} (rounded up)", alpha=text)
+
+
 def by_weakest_link(whole: Tree, cost: str) -> Pruning:
     trees, steps, lines = [whole], [], []
     numbers = list(range(len(whole.nodes)))  # Each node keeps its number in the whole tree.
+    breakpoints = fast_pruning_path(whole, cost).ccp_alphas
     headings = say("node"), say("split"), "R(t)", "R(Tₜ)", say("leaves"), "g(t)"
     while not (tree := trees[-1]).root.is_leaf:
         n, links = len(trees), one_round(tree, cost, numbers)
@@ -135,7 +145,7 @@ def by_weakest_link(whole: Tree, cost: str) -> Pruning:
             if len(weakest) == 1
             else "Nodes {t} tie as weakest. Pruning them at alpha = {alpha} gives {leaves}.",
             t=listed(links[node]["node"] for node in weakest),
-            alpha=result(links[weakest[0]]["g(t)"]),
+            alpha=alpha_words(links[weakest[0]]["g(t)"], breakpoints),
             leaves=leaf_count(trees[-1]),
         )
         rows = [link_cells(tree, node, cost, link) for node, link in links.items()]
