@@ -58,5 +58,6 @@ def library_so_far(lesson: int) -> None:
         earlier = [module for module in built if LESSON_OF_MODULE[module] < lesson]
         built = {module: built[module] for module in built if module not in earlier}
         built = {say("earlier"): [Path(module).name for module in earlier], **built}
+    comma = say(", ").strip() + " "  # A line can only wrap at a space.
     for module, names in built.items():
-        print(fill(f"{module}: {', '.join(names)}", 80, subsequent_indent="    "))
+        print(fill(f"{module}: {comma.join(names)}", 80, subsequent_indent="    "))

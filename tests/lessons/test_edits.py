@@ -21,13 +21,25 @@ EDITS = {
         "04",
         "return middle if middle < high else low",
         "return low",
-        ["z <= 40   3/14", "seven points: (0, 1.5)", f"best_split2: {DIFFER}"],
+        ["seven points: (0, 1.5)", f"Two features: {DIFFER}", f"best_split2: {DIFFER}"],
     ),
     "best_split2 takes the plain average": (
         "04",
         "score = weighted_impurity(left, right, impurity)",
         "score = (impurity(left) + impurity(right)) / 2",
         ["seven points: (0, 0.5)", f"best_split2: {DIFFER}"],
+    ),
+    "divide swaps the sides": (
+        "05",
+        "return [left_side, right_side]",
+        "return [right_side, left_side]",
+        [f"divide: {DIFFER}", f"The seven points: {DIFFER} at line 2", "Flowers right: your"],
+    ),
+    "a gini of one's own, which picks the same splits": (
+        "05",
+        "from cartlib.tree import Node, Split",
+        "from cartlib.tree import Node, Split\ndef gini(y): return 2 * by_hand.gini(y)",
+        [f"The seven points: {DIFFER} in the impurity of node 0", "impurity: 0.750"],
     ),
     "a fourth stopping rule, which every later tree follows": (
         "05",
