@@ -42,7 +42,7 @@ def public_places() -> list[Any]:
         p for p in paths if p.is_relative_to(sys.base_prefix) or any(p.glob("*.dist-info"))
     ]
     places += [COURSE / "data" / file for file, _ in FILES_AND_TARGETS.values()]
-    places += [PACKAGE, Path(__file__).parents[1], *COURSE.glob("data/gradebook*.csv")]
+    places += [PACKAGE, Path(__file__).parents[1]]  # They differ if it is behind a link.
     fonts = {font.fname for font in matplotlib.font_manager.fontManager.ttflist}
     return [*places, *fonts, matplotlib.get_configdir(), *SYSTEM]
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook
 
-from cartlib.commands.kernels import fresh_kernel
+from cartlib.commands.kernels import SECONDS_PER_CELL, fresh_kernel
 from cartlib.commands.mark_guard import ATTEMPT
 from cartlib.commands.mark_reading import Answer, Cell, answers_in, defines, given_statements
 from cartlib.course.exercises import EXERCISES
@@ -86,9 +86,10 @@ def run_steps(steps: list[Step], marks: Marks, seconds: int) -> Step | None:
     notebook, settled = new_notebook(cells=[new_code_cell()]), set()
     with (
         TemporaryDirectory(prefix="cartlib-mark-", ignore_cleanup_errors=True) as scratch,
-        fresh_kernel(notebook, Path(scratch), environment(scratch), timeout=600) as client,
+        fresh_kernel(notebook, Path(scratch), environment(scratch)) as client,
     ):
         prepare = f"{MARKING}.prepare(get_ipython()); {GUARD}(get_ipython())"
+        client.timeout = SECONDS_PER_CELL
         client.execute_cell(new_code_cell(prepare), 0)  # If this fails, nothing else runs.
         client.allow_errors = True
         for step in (step for step in steps if step not in settled):
@@ -128,6 +129,6 @@ def mark_notebook(cells: list[Cell] | Exception, seconds: int) -> Marks:
         steps = steps_for(cells, marks := Marks())
         while stopped := run_steps(steps, marks, seconds):
             steps = [step for step in steps if step != stopped]
-    except (ValueError, OSError, RuntimeError, CellExecutionError) as error:  # Or no kernel.
+    except (ValueError, OSError, RuntimeError, CellExecutionError) as error:
         return Marks(notes=[f"Not marked: {error}."])
     return marks
