@@ -6,6 +6,7 @@ import io
 import linecache
 import re
 import sys
+import textwrap
 import time
 import traceback
 import warnings
@@ -50,9 +51,9 @@ class Watch:
     calls whatever that returned before each of the function's lines.
     """
 
-    def __init__(self, function: Callable) -> None:
+    def __init__(self, function: Callable, seconds: float) -> None:
         self.learners_names = getattr(inspect.unwrap(function), "__globals__", None)
-        self.start, self.borrowed = time.monotonic(), set[str]()
+        self.start, self.seconds, self.borrowed = time.monotonic(), seconds, set[str]()
 
     def has_run_for(self, seconds: float) -> bool:
         return time.monotonic() - self.start > seconds
@@ -63,7 +64,7 @@ class Watch:
         if LIBRARY.match(str(frame.f_globals.get("__name__"))):
             self.borrowed.add(frame.f_code.co_name)
         # A library gets longer, so that it is not stopped halfway through tidying up.
-        if self.has_run_for(4 * SECONDS_PER_CALL):
+        if self.has_run_for(4 * self.seconds):
             raise OutOfTime
         return None
 
@@ -72,7 +73,7 @@ class Watch:
             # There, `while True: pass` never starts a new line, so ask to hear of every step.
             line = linecache.getline(frame.f_code.co_filename, frame.f_lineno)
             frame.f_trace_opcodes = not line or "while" in line
-        if event in ("line", "opcode") and self.has_run_for(SECONDS_PER_CALL):
+        if event in ("line", "opcode") and self.has_run_for(self.seconds):
             frame.f_trace = WatchAgain(frame, self)
             raise OutOfTime
         return self.on_line
@@ -118,13 +119,14 @@ def error_line(error: BaseException, function: Callable) -> str:
         if frame.f_globals is getattr(function, "__globals__", None):
             line = linecache.getline(frame.f_code.co_filename, number).strip()
             place = say(", at `{line}`", line=line) if line else ""
-    message = " ".join("".join(traceback.format_exception_only(error)).split())
-    return say("raised {error}", error=message[:200]) + place
+    whole = "".join(traceback.format_exception_only(error))
+    return say("raised {error}", error=textwrap.shorten(whole, 400, placeholder="...")) + place
 
 
-def run(function: Callable, arguments: tuple) -> Outcome:
+def run(function: Callable, arguments: tuple, seconds: float | None = None) -> Outcome:
     """Call it on a copy of the arguments, with its printing and warnings silenced."""
-    copies, unseen, watch = deepcopy(arguments), io.StringIO(), Watch(function)
+    copies, unseen = deepcopy(arguments), io.StringIO()
+    watch = Watch(function, seconds or SECONDS_PER_CALL)
     try:
         with redirect_stdout(unseen), redirect_stderr(unseen), warnings.catch_warnings():
             warnings.simplefilter("ignore")
