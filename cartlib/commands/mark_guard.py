@@ -29,7 +29,7 @@ CHANGES = {"os.remove", "os.rmdir", "os.mkdir", "os.truncate", "os.chmod", "os.c
 CHANGES |= {"os.rename", "os.utime", "shutil.rmtree", "sqlite3.connect", "_winapi.CopyFile2"}
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 SYSTEM = ["/usr/share", "/sys", "/proc/self/maps", "/etc/localtime", "/System/Library"]
-SYSTEM += [*mimetypes.knownfiles, *zoneinfo.TZPATH]
+SYSTEM += [*map(str, mimetypes.knownfiles), *zoneinfo.TZPATH]
 
 
 def public_places() -> list[Any]:
