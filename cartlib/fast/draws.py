@@ -30,10 +30,3 @@ class Draws(NamedTuple):
 def only_drawn(can_split: Array, turns: Array) -> Array:
     """For each node, whether each feature is in the first turn that offers a split."""
     return turns == np.where(can_split, turns, turns.max()).min(axis=1, keepdims=True)
-
-
-def drawn_features(can_split: Array, turns: Array) -> Array:
-    """The same, as feature numbers. A later turn's one feature is repeated to fill the line."""
-    is_drawn, n_drawn = only_drawn(can_split, turns), np.count_nonzero(turns[0] == 0)
-    features = (~is_drawn).argsort(axis=1, kind="stable")[:, :n_drawn]
-    return np.where(np.take_along_axis(is_drawn, features, axis=1), features, features[:, :1])

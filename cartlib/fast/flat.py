@@ -8,13 +8,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from cartlib.fast.questions import Questions, ask, ask_surrogates, first_key, only_splits
-from cartlib.support.rules import UNKNOWN, quick_midpoint
+from cartlib.fast.steps import Steps, make_steps, step_down
+from cartlib.support.rules import UNKNOWN
 from cartlib.support.table import Array
 from cartlib.support.trees import Tree, descend
 from cartlib.tree import TIE
 
 CHUNK = 2**14  # This many rows stay in the processor's cache all the way down.
-STEPS_PER_CHECK = 4  # How often to set aside the rows that have reached a leaf.
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,30 +40,10 @@ class Flat:
         children = self.parent.argsort(kind="stable")[1:]
         return children, self.parent[children].searchsorted(np.arange(len(self.parent)))
 
-    @cached_property
-    def steps(self) -> tuple[Array, Array, Array] | None:
-        """For a tree of thresholds: each node's feature, its threshold, and where it leads.
-
-        Node i has two entries in each: 2i for the answer "left", and 2i + 1 for "right".
-        """
-        if self.questions is None:
-            return None
-        asks = np.flatnonzero(self.line >= 0)
-        features, low, high = (part[self.line[asks], 0] for part in self.questions[:3])
-        if np.isnan(low).any():
-            return None
-        feature, threshold = np.zeros_like(self.line), np.zeros(len(self.line))
-        feature[asks], threshold[asks] = features, low
-        apart = low < high
-        midpoints = map(quick_midpoint, low[apart].tolist(), high[apart].tolist())
-        threshold[asks[apart]] = list(midpoints)
-        leads_to = 2 * np.arange(len(feature)).repeat(2)  # A leaf leads back to itself.
-        leads_to.reshape(-1, 2)[asks] = 2 * self.children[0].reshape(-1, 2)
-        return feature.repeat(2), threshold.repeat(2), leads_to
-
 
 # For each tree: its arrays, and what its Nodes held when the two last agreed.
 FLATTENED: WeakKeyDictionary[Tree, tuple[Flat, list]] = WeakKeyDictionary()
+STEPS: WeakKeyDictionary[Flat, Steps] = WeakKeyDictionary()
 CONTENTS = attrgetter("value", "n_rows", "weight", "impurity", "rule", "children")
 
 
@@ -133,23 +113,6 @@ def node_answers(tree: Tree) -> Array:
     return flatten(tree).value[:, 0] if tree.classes is None else flatten(tree).winner
 
 
-def step_down(X: Array, feature: Array, threshold: Array, leads_to: Array) -> Array:
-    """The leaf of each row. Every row answers its next question at the same time."""
-    values, leaves = X.ravel(), np.empty(len(X), dtype=np.intp)
-    rows, at = np.arange(len(X)), np.zeros(len(X), dtype=np.intp)
-    while len(rows):
-        row_starts = rows * X.shape[1]
-        for _ in range(STEPS_PER_CHECK):
-            # No position here is out of range, and "clip" is quicker than checking.
-            asked = values.take(row_starts + feature.take(at, mode="clip"), mode="clip")
-            at += asked > threshold.take(at, mode="clip")
-            at = leads_to.take(at, mode="clip")
-        leaves[rows] = at
-        moving = (leads_to.take(at) != at).nonzero()[0]
-        rows, at = rows.take(moving), at.take(moving)
-    return leaves // 2
-
-
 def ask_rules(tree: Tree, X: Array) -> Array:
     """The leaf of each row, node by node. This handles any rule."""
     number = {node: i for i, node in enumerate(tree.nodes)}
@@ -161,7 +124,7 @@ def ask_rules(tree: Tree, X: Array) -> Array:
 
 
 def ask_questions(tree: Tree, X: Array) -> Array:
-    """The same as `step_down`, more slowly, for categories and missing values too."""
+    """The leaf of each row, a depth at a time. It needs no table of steps to be made first."""
     flat = flatten(tree)
     if (questions := flat.questions) is None:
         return ask_rules(tree, X)
@@ -183,17 +146,28 @@ def ask_questions(tree: Tree, X: Array) -> Array:
     return leaves
 
 
+def steps_of(tree: Tree, flat: Flat) -> Steps:
+    if flat not in STEPS:
+        assert flat.questions is not None
+        children, first = flat.children
+        n_children = np.diff(first, append=len(children))
+        children = children.take(first[:, None] + np.arange(n_children.max()), mode="clip")
+        if_missing = np.full(len(first), -1)
+        if flat.is_complete:  # When every surrogate has failed, the heavier child.
+            if_missing = children[np.arange(len(first)), votes(flat.weight[children])]
+        STEPS[flat] = make_steps(flat.questions, flat.line, children, if_missing, tree.columns)
+    return STEPS[flat]
+
+
 def leaf_numbers(tree: Tree, X: Array) -> Array:
     """For each encoded row, the position in `tree.nodes` of the leaf that it ends in."""
-    steps = flatten(tree).steps
-    if steps is None:
+    flat, leaves = flatten(tree), np.zeros(len(X), dtype=np.intp)
+    if flat.questions is None or len(flat.line) == 1:
         return ask_questions(tree, X)
-    leaves, has_gap = np.empty(len(X), dtype=np.intp), np.zeros(len(X), dtype=bool)
     for start in range(0, len(X), CHUNK):
-        rows = slice(start, start + CHUNK)
-        if np.isnan(X[rows].max()):  # One quick pass, which also brings them into the cache.
-            has_gap[rows] = np.isnan(X[rows]).any(axis=1)
-        leaves[rows] = step_down(X[rows], *steps)
-    if has_gap.any():
-        leaves[has_gap] = ask_questions(tree, X[has_gap])
+        leaves[start : start + CHUNK] = step_down(
+            steps_of(tree, flat), X[start : start + CHUNK]
+        )
+    if (stopped_short := (flat.line >= 0).take(leaves)).any():
+        leaves[stopped_short] = ask_questions(tree, X[stopped_short])
     return leaves

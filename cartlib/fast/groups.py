@@ -7,6 +7,17 @@ from cartlib.fast.level import Level, Runs
 from cartlib.support.table import Array, Table
 
 
+class ShortRuns(Runs):
+    """When runs are many and short, looking up each place's run is quicker than repeating."""
+
+    def __init__(self, sizes: Array) -> None:
+        super().__init__(sizes)
+        self.run = np.arange(len(sizes)).repeat(sizes)
+
+    def spread(self, per_node: Array) -> Array:
+        return per_node.take(self.run, axis=-1, mode="clip")
+
+
 class Groups:
     """Groups are in order of node, then feature, then value, with the missing values last.
 
@@ -53,13 +64,18 @@ class Groups:
         self.ends = self.count.cumsum().searchsorted(run_rows.cumsum())
         sizes = self.ends + 1
         sizes[1:] -= self.ends[:-1] + 1
-        self.runs, self.missing = Runs(sizes), (~self.present).nonzero()[0]
-        self.run = self.runs.spread(np.arange(len(sizes)))
+        self.runs, self.missing = ShortRuns(sizes), (~self.present).nonzero()[0]
         self.is_category = (~self.has_order)[None].repeat(len(level.runs.sizes), axis=0).ravel()
 
-    def add_up(self, per_row: Array) -> Array:
-        """Each group's total, from a number for each of the level's rows."""
-        return np.bincount(self.cells.ravel(), per_row.repeat(self.n_features))
+    def add_up(self, per_row: list[Array], nodes: Runs, wanted: Array) -> Array:
+        """Each group's totals, from numbers for the level's rows. Only wanted runs need them."""
+        if wanted.all():
+            cells, terms = self.cells.ravel(), (x.repeat(self.n_features) for x in per_row)
+        else:
+            places = wanted.repeat(nodes.sizes, axis=0).ravel().nonzero()[0]
+            rows = places // self.n_features
+            cells, terms = self.cells.take(places), (x.take(rows) for x in per_row)
+        return np.array([np.bincount(cells, term, len(self.count)) for term in terms])
 
     def by_side(self, went: Array, per_row: Array | None = None) -> Array:
         """Each present group's count, or total, of the rows that went left, and went right."""

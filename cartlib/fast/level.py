@@ -71,7 +71,8 @@ def summarise_runs(table: Table, rows: Array, runs: Runs) -> Summaries:
         cells = runs.spread(np.arange(len(weight)) * n_classes) + y
         value = np.bincount(cells, weights, len(weight) * n_classes).reshape(-1, n_classes)
         costs = total_impurity(Sums(runs.sizes, weight, value, np.zeros(1)), table.criterion)
-    return Summaries(value, runs.sizes, weight, np.where(mixed, costs / weight, 0.0), mixed)
+    n_rows = weight.astype(np.intp) if table.has_copies else runs.sizes
+    return Summaries(value, n_rows, weight, np.where(mixed, costs / weight, 0.0), mixed)
 
 
 def unit_targets(table: Table, rows: Array, runs: Runs) -> Array:

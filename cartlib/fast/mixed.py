@@ -29,7 +29,7 @@ class GroupedCells:
         went = np.where(groups.present.take(cells), goes_right.take(cells), UNKNOWN)
         weights, mimics = self.table.weights.take(rows), None
         if self.n_surrogates and made.any():
-            mimics = Mimics(groups, nodes, went, weights)
+            mimics = Mimics(groups, nodes, went, weights, self.table.has_copies)
         answered = nodes.total(weights * (went != UNKNOWN))
         questions = self.questions(feature, goes_right, answered, mimics)
         if len(stuck := (went == UNKNOWN).nonzero()[0]):
@@ -45,33 +45,43 @@ class GroupedCells:
         self, feature: Array, goes_right: Array, answered: Array, mimics: Mimics | None
     ) -> Questions:
         """Each node's split, which agrees with all the weight that answered, and its mimics."""
-        groups, runs = self.groups, self.groups.runs
-        first_run = np.arange(0, len(runs.sizes), groups.n_features)
-        split, features = first_run + feature, feature[:, None]
+        groups = self.groups
+        first_run = np.arange(0, len(groups.runs.sizes), groups.n_features)[:, None]
+        split = first_run + feature[:, None]  # As runs: one feature of one node.
+        never = np.zeros(split.shape, dtype=bool)
+        parts = split, *self.either_side(split, goes_right), never, answered[:, None]
         if mimics:
-            mimics.agreement.put(split, 2 * answered)  # So that it comes first.
-            features = ranked(mimics.agreement)[:, : 1 + self.n_surrogates].copy()
-        asked, has_order = first_run[:, None] + features, groups.has_order.take(features)
-        agreement, low, high = np.empty((3, *asked.shape))
-        flipped = np.empty_like(has_order)
-        if mimics:
-            agreement = mimics.agreement.take(asked)
-            low, high, flipped = mimics.thresholds(asked)
-        last = groups.ends.take(split)
-        cut = last - runs.running_total(goes_right).take(last)  # The last group to go left.
-        lowest, highest = groups.bins if len(groups.bins) else (groups.value, groups.value)
-        low[:, 0], high[:, 0] = highest.take(cut), lowest.take(cut + 1, mode="clip")
-        agreement[:, 0], flipped[:, 0] = answered, False
-        no_threshold = ~has_order | (agreement == 0)
-        low[no_threshold] = high[no_threshold] = np.nan
+            mimics.agreement.put(split, -1)  # A split cannot stand in for itself.
+            best = first_run + ranked(mimics.agreement)[:, : self.n_surrogates]
+            backups = best, *mimics.thresholds(best), mimics.agreement.take(best)
+            parts = tuple(map(np.hstack, zip(parts, backups, strict=True)))
+        asked, low, high, flipped, agreement = parts
+        features, is_used = asked - first_run, agreement > 0
+        has_order = groups.has_order.take(features)
+        low, high = np.where(has_order & is_used, [low, high], np.nan)
+        keys, sides = self.categories(asked[~has_order & is_used], split, goes_right, mimics)
+        return Questions(features, low, high, flipped & has_order, agreement, keys, sides)
 
-        # A question on categories lists those that the answering rows hold, with their sides.
+    def either_side(self, split: Array, goes_right: Array) -> tuple[Array, Array]:
+        """For splits by threshold, the last value that goes left and the first that does not."""
+        groups = self.groups
+        first_right = np.append(goes_right.nonzero()[0], len(goes_right) - 1)
+        first_right = first_right.take(first_right.searchsorted(groups.runs.starts.take(split)))
+        lowest, highest = groups.bins if len(groups.bins) else (groups.value, groups.value)
+        return highest.take(first_right - 1), lowest.take(first_right)
+
+    def categories(
+        self, subsets: Array, split: Array, goes_right: Array, mimics: Mimics | None
+    ) -> tuple[Array, Array]:
+        """The keys and sides of the categories that the answering rows hold, in these runs."""
+        groups, runs = self.groups, self.groups.runs
         is_subsets, is_split = np.zeros((2, len(runs.sizes)), dtype=bool)
-        is_subsets[asked[~has_order & (agreement > 0)]] = is_split[split] = True
-        seen = mimics.seen if mimics else groups.present.nonzero()[0]
-        known = seen.compress(runs.spread(is_subsets).take(seen))
-        run, sides = groups.run.take(known), goes_right.take(known)
+        is_subsets[subsets] = is_split[split] = True
+        known = (
+            runs.spread(is_subsets) & (mimics.seen if mimics else groups.present)
+        ).nonzero()[0]
+        run, sides = runs.run.take(known), goes_right.take(known)
         if mimics:
             sides = np.where(is_split.take(run), sides, mimics.goes_right.take(known))
         keys = run.astype(np.int64) * CATEGORIES + groups.value.take(known).astype(np.int64)
-        return Questions(features, low, high, flipped & has_order, agreement, keys, sides)
+        return keys, sides

@@ -17,7 +17,7 @@ from cartlib.tree import TIE
 WIDTHS = (5, 8, 10, MOST_LEVELS_TO_ENUMERATE)
 
 
-class Offer(NamedTuple):
+class Searched(NamedTuple):
     """What one way of searching found. A run is one feature of one node."""
 
     which: Array  # The runs that it searched.
@@ -31,13 +31,24 @@ def class_cost(counts: Array, weight: Array, criterion: str) -> Array:
     return entropy_cost(counts, weight).sum(axis=0)
 
 
+def chosen_cuts(is_good: Array, runs: Runs, n_values: Array, is_long: Array) -> Array:
+    """Each run's first good cut; in a long run of categories, the one nearest the middle."""
+    good = is_good.nonzero()[0]
+    run = runs.starts.searchsorted(good, side="right") - 1
+    off_middle = abs(good + 1 - runs.starts[run] - n_values[run] / 2)
+    worst_first = (off_middle * is_long[run]).argsort(kind="stable")[::-1]
+    cut = np.full(len(n_values), len(is_good))  # With no good cut, nothing goes right.
+    cut[run[worst_first]] = good[worst_first]  # The best is written last, and so it stays.
+    return cut
+
+
 class GroupSearch:
     """Scores splits on the rows that can answer them. `sums` has a line for each term."""
 
     def __init__(self, groups: Groups, level: Level, limits: Limits) -> None:
         self.groups, self.level, self.limits = groups, level, limits
         terms = [term for term in (level.extra_weight, *level.terms) if term is not None]
-        self.sums = np.array([groups.add_up(term.take(level.rows)) for term in terms])
+        self.terms = [term.take(level.rows) for term in terms]
         self.n_values = groups.runs.sizes - ~groups.present.take(groups.ends)
 
     def weight(self, count: Array, sums: Array) -> Array:
@@ -66,43 +77,51 @@ class GroupSearch:
             gains -= class_cost(total - left, on_right, level.criterion)
         return np.where(too_small, -np.inf, gains)
 
-    def line_up(self, which: Array, order: Array, term: Array, sign: int = 1) -> Offer:
-        """Score the cuts in these runs. Categories are first put in order of a term's mean."""
-        groups, runs, run = self.groups, self.groups.runs, self.groups.run
-        if len(which) < len(runs.sizes):
-            runs = Runs(runs.sizes[which])
-            run = runs.spread(np.arange(len(which)))
-        is_category, n_values = groups.is_category.take(which), self.n_values.take(which)
-        if len(places := runs.spread(is_category & (n_values > 2)).nonzero()[0]):
-            moved, their_run = order.take(places), run.take(places)
-            sums = self.sums.take(moved, axis=1)
-            means = sums[term.take(their_run), np.arange(len(moved))]
-            means /= self.weight(groups.count.take(moved), sums)
-            # Means lie within ±1, and are rounded. Missing values stay last.
-            rounded = np.where(groups.present.take(moved), np.rint(means * (sign * 1e10)), 2e10)
-            keys = their_run * np.int64(2**36) + rounded.astype(np.int64)
-            order[places] = moved.take(keys.argsort(kind="stable"))
+    def sorted_by_mean(self, order: Array, runs: Runs, term: Array, sign: int) -> Array:
+        """These runs of groups, each in order of its own term's mean. Missing values go last."""
+        groups, run = self.groups, runs.spread(np.arange(len(term)))
+        sums = self.sums.take(order, axis=1)
+        means = sums[term.take(run), np.arange(len(order))]
+        means /= self.weight(groups.count.take(order), sums)
+        # One whole number holds the run and the rounded mean, which lies within ±1.
+        rounded = np.where(groups.present.take(order), np.rint(means * (sign * 1e10)), 2e10)
+        keys = run * np.int64(2**36) + rounded.astype(np.int64)
+        return order.take(keys.argsort(kind="stable"))
+
+    def cut_gains(self, which: Array, order: Array, runs: Runs) -> Array:
+        """With the groups in this order, the gain of a cut after each."""
+        groups = self.groups
         n_left = runs.running_total(groups.count.take(order))
         left = runs.running_total(self.sums.take(order, axis=1))
-        last = runs.starts + np.maximum(n_values - 1, 0)
-        n_rows, total = runs.spread(n_left.take(last)), runs.spread(left.take(last, axis=1))
+        last_present = runs.starts + np.maximum(self.n_values.take(which) - 1, 0)
+        n_rows = runs.spread(n_left.take(last_present))
+        total = runs.spread(left.take(last_present, axis=1))
         gains = self.gains(n_left, n_rows, left, total, runs.spread(which // groups.n_features))
-        if len(groups.bins):
+        if len(groups.bins):  # No cut parts a bin.
             lowest = groups.bins[0].take(order)
             gains[:-1][lowest[1:] == lowest[:-1]] = -np.inf
+        return gains
+
+    def line_up(self, wanted: Array, term: Array, sign: int = 1) -> Searched:
+        """Put the groups of each wanted run in a line, and score every cut in it."""
+        groups, which = self.groups, wanted.nonzero()[0]
+        order, runs = groups.runs.spread(wanted).nonzero()[0], Runs(groups.runs.sizes[which])
+        is_category, n_values = groups.is_category[which], self.n_values[which]
+        # Numbers are in order already, and two categories can part in only one way.
+        if (unsorted := is_category & (n_values > 2)).any():
+            places, theirs = runs.spread(unsorted), Runs(runs.sizes[unsorted])
+            terms = term[which[unsorted]]
+            order[places] = self.sorted_by_mean(order[places], theirs, terms, sign)
+        gains = self.cut_gains(which, order, runs)
+        is_long = is_category & (n_values > MOST_LEVELS_TO_ENUMERATE)
 
         def goes_right(enough: Array) -> Array:
-            good = (gains >= runs.spread(enough)).nonzero()[0]
-            if (is_long := is_category & (n_values > MOST_LEVELS_TO_ENUMERATE)).any():
-                off_middle = abs(good + 1 - (runs.starts + n_values / 2)[run[good]])
-                good = good[(off_middle * is_long[run[good]]).argsort(kind="stable")]
-            cut = np.full(len(which), len(order))
-            cut[run[good[::-1]]] = good[::-1]  # The first is written last, and so it stays.
+            cut = chosen_cuts(gains >= runs.spread(enough), runs, n_values, is_long)
             return order[np.arange(len(order)) > runs.spread(cut)]
 
-        return Offer(which, runs.largest(gains), goes_right)
+        return Searched(which, runs.largest(gains), goes_right)
 
-    def every_subset(self, which: Array, width: int) -> Offer:
+    def every_subset(self, which: Array, width: int) -> Searched:
         """Score all the subsets in these runs, in the order of the general grower."""
         # A column of 0s and 1s for each subset. The last chooses all, so it gives the totals.
         chosen = (np.arange(1, 2**width, 2) >> np.arange(width)[:, None]) % 2.0
@@ -119,28 +138,27 @@ class GroupSearch:
             is_out = chosen.T[good.argmax(axis=1)] == 0
             return members[is_out & is_real & good.any(axis=1, keepdims=True)]
 
-        return Offer(which, gains.max(axis=1), goes_right)
+        return Searched(which, gains.max(axis=1), goes_right)
 
-    def offers(self) -> Iterator[Offer]:
-        """The searches of `topics.categorical.score_subsets`, in its order."""
+    def searches(self, wanted: Array) -> Iterator[Searched]:
+        """For the wanted runs, the searches of the general grower, in its order."""
         groups, level, n_terms = self.groups, self.level, len(self.level.terms)
-        every = np.arange(len(self.n_values))
         if n_terms == 1:  # With two classes, that one term is the second class's.
             sign = -1 if level.criterion == "gini" else 1
-            order, last_term = np.arange(len(groups.count)), np.full(len(every), -1)
-            yield self.line_up(every, order, last_term, sign)
+            yield self.line_up(wanted, np.full(len(wanted), -1), sign)
             return
         has_class = (level.means > 0).repeat(groups.n_features, axis=1)
-        is_hard = groups.is_category & (has_class.sum(axis=0) > 2) & (self.n_values > 2)
+        is_hard = (
+            wanted & groups.is_category & (has_class.sum(axis=0) > 2) & (self.n_values > 2)
+        )
         is_long = is_hard & (self.n_values > MOST_LEVELS_TO_ENUMERATE)
-        lines = [(~is_hard, has_class.argmax(axis=0))]
+        lines = [(wanted & ~is_hard, has_class.argmax(axis=0))]
         for k, has in enumerate(has_class if is_long.any() else ()):
-            lines.append((is_long & has, np.full(len(every), k)))
-        for wanted, term in lines:
-            if wanted.any():
-                order = groups.runs.spread(wanted).nonzero()[0]
-                yield self.line_up(every[wanted], order, term[wanted] - n_terms)
-        short = every[is_hard & ~is_long]
+            lines.append((is_long & has, np.full(len(wanted), k)))
+        for some, term in lines:
+            if some.any():
+                yield self.line_up(some, term - n_terms)
+        short = (is_hard & ~is_long).nonzero()[0]
         widths = np.take(WIDTHS, np.searchsorted(WIDTHS, self.n_values[short]))
         for width in set(widths.tolist()):
             which = short[widths == width]
@@ -157,28 +175,36 @@ class GroupSearch:
         spans -= np.fmin.reduceat(known, runs.starts, axis=1)
         best[nodes] = np.where((spans[1:] <= TIE * spans[0]).T, -np.inf, best[nodes])
 
-    def of_drawn(self, best: Array) -> Array:
-        if self.level.turns is None:
-            return best
-        return np.where(only_drawn(best > -np.inf, self.level.turns), best, -np.inf)
+    def best_gains(self, targets: Array) -> tuple[Array, list[Searched]]:
+        """The best gain of each node's features, or of those drawn, and the searches made."""
+        level, searches = self.level, []
+        best = np.full((len(level.costs), self.groups.n_features), -np.inf)
+        turns = np.zeros(best.shape, dtype=int) if level.turns is None else level.turns
+        for in_turn in turns == 0, turns > 0:  # Later turns are for nodes with no split yet.
+            wanted = in_turn & (best.max(axis=1, keepdims=True) == -np.inf)
+            if not wanted.any():
+                break
+            self.sums = self.groups.add_up(self.terms, level.runs, wanted)
+            for found in self.searches(wanted.ravel()):
+                best.put(found.which, np.maximum(best.take(found.which), found.best))
+                searches.append(found)
+            top = np.where(only_drawn(best > -np.inf, turns), best, -np.inf).max(axis=1)
+            is_idle = wanted.any(axis=1) & (abs(top) <= 2 * TIE * level.costs)
+            if is_idle.any() and len(self.groups.missing):
+                self.rule_out_agreed(best, targets, is_idle)
+        return np.where(only_drawn(best > -np.inf, turns), best, -np.inf), searches
 
     @np.errstate(divide="ignore", invalid="ignore")  # A split with an empty side is ruled out.
     def best_splits(self, targets: Array) -> tuple[Array, Array, Array]:
         """Whether each node has a split, its feature, and whether each group goes right."""
-        groups, tolerance, offers = self.groups, TIE * self.level.costs, list(self.offers())
-        best = np.full((len(tolerance), groups.n_features), -np.inf)
-        for which, gains, _ in offers:
-            best.put(which, np.maximum(best.take(which), gains))
-        top = self.of_drawn(best).max(axis=1)
-        if (is_idle := abs(top) <= 2 * tolerance).any() and len(groups.missing):
-            self.rule_out_agreed(best, targets, is_idle)
-            top = self.of_drawn(best).max(axis=1)
-        made, good_enough = top > -np.inf, top - tolerance
-        feature = (self.of_drawn(best) >= good_enough[:, None]).argmax(axis=1)
+        groups, (best, searches) = self.groups, self.best_gains(targets)
+        top = best.max(axis=1)
+        made, good_enough = top > -np.inf, top - TIE * self.level.costs
+        feature = (best >= good_enough[:, None]).argmax(axis=1)
         enough = np.full(best.size, np.inf)  # Only the winning runs can reach theirs.
         enough[made.nonzero()[0] * groups.n_features + feature[made]] = good_enough[made]
         right = np.zeros(len(groups.count), dtype=bool)
-        for which, gains, goes_right in offers:
+        for which, gains, goes_right in searches:
             if len(won := which[gains >= enough[which]]):
                 right[goes_right(enough[which])] = True
                 enough[won] = np.inf

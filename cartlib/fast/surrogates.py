@@ -1,4 +1,4 @@
-"""`topics.missing.add_surrogates`, for every node and feature of a level."""
+"""`general.missing.add_surrogates`, for every node and feature of a level."""
 
 import numpy as np
 
@@ -29,14 +29,20 @@ class Mimics:
     lead is the weight that it sends the same way, minus the weight that it sends the other.
     """
 
-    def __init__(self, groups: Groups, nodes: Runs, went: Array, weights: Array) -> None:
+    def __init__(
+        self, groups: Groups, nodes: Runs, went: Array, weights: Array, are_copies: bool
+    ) -> None:
         self.groups, runs, n_features = groups, groups.runs, groups.n_features
-        left, right = groups.by_side(went)
+        left, right = groups.by_side(went, weights if are_copies else None).astype(
+            np.int64, copy=False
+        )
         count = left + right
         n_left = runs.running_total(count)
         n_rows = n_left.take(groups.ends)
         unit, weight, units = weights[:1], n_rows, np.ones(1)
-        if weights.min() < weights.max():  # Counted in tiny whole units, they add up exactly.
+        if are_copies:
+            unit, units = np.ones(1), weights
+        elif weights.min() < weights.max():  # Counted in tiny whole units, they add up exactly.
             unit = np.ldexp(1.0, np.frexp(nodes.total(weights))[1] - 52)
             units = np.rint(weights / nodes.spread(unit))
             left, right = groups.by_side(went, units).astype(np.int64)
@@ -46,8 +52,10 @@ class Mimics:
 
         # A category goes where most of its rows went; in a tie, to the heavier side.
         tie = np.where(sides[1] - sides[0] > tolerance, TIE, -TIE).repeat(n_features) * weight
-        self.goes_right, self.seen = lean < runs.spread(tie), (count > 0).nonzero()[0]
-        category_lead = runs.running_total(lean - 2 * lean * self.goes_right).take(groups.ends)
+        self.goes_right, self.seen = lean < runs.spread(tie), count > 0
+        category_lead = np.diff(
+            np.where(self.goes_right, -lean, lean).cumsum().take(groups.ends), prepend=0
+        )
 
         # A threshold needs two rows each way, and may be flipped.
         lean = runs.running_total(lean)
@@ -64,6 +72,7 @@ class Mimics:
     def thresholds(self, which: Array) -> tuple[Array, Array, Array]:
         """For these runs: the values on each side of the threshold, and if it is flipped."""
         cut = self.good.take(self.good.searchsorted(self.groups.runs.starts.take(which)))
-        after = self.seen.take(self.seen.searchsorted(cut, side="right"), mode="clip")
+        seen = self.seen.nonzero()[0]
+        after = seen.take(seen.searchsorted(cut, side="right"), mode="clip")
         low, high = self.groups.value.take([cut, after])
         return low, high, self.lead.take(cut) < 0

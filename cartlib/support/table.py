@@ -36,6 +36,7 @@ class Table:
     classes: tuple[Any, ...] | None
     criterion: str
     target: str | None
+    has_copies: bool = False  # Whether each weight says how often a sample drew the row.
 
     @property
     def tree_fields(self) -> tuple[Any, ...]:
