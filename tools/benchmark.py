@@ -260,6 +260,13 @@ def against_forest(X: Any, y: Any) -> Result:
     return best_times(timer(grow_forest, X, y), fit_timer(peer, as_dummies(X), y))
 
 
+def forest_predict() -> Result:
+    X, y = load_dataset("credit")
+    peer = ensemble.RandomForestClassifier(random_state=0).fit(as_dummies(X), y)
+    ours = grow_forest(X, y)
+    return best_times(timer(ours.predict, X), timer(lambda: peer.predict(as_dummies(X))))
+
+
 def against_boosting(X: Any, y: Any) -> Result:
     """scikit-learn's two boosters take no missing values, so it gets 0 for each."""
     if y.dtype.kind == "f":
@@ -327,12 +334,15 @@ WORK = {
     ),
     "forest-moons": Work("Forest, 300 moons", lambda: against_forest(*load_dataset("moons"))),
     "forest": Work("Forest, 1,000 × 20", lambda: against_forest(*classes(1000))),
+    "forest-large": Work("Forest, 10,000 × 20", lambda: against_forest(*classes(ROWS // 10))),
+    "forest-credit": Work("Forest, credit", lambda: against_forest(*load_dataset("credit"))),
+    "forest-predict": Work("That forest predicts credit", forest_predict),
     **{
         f"forest-{name}": Work(
             f"Forest, 1,000 rows of {name}",
             lambda name=name: against_forest(*first_thousand(name)),
         )
-        for name in ("concrete", "credit", "digits")
+        for name in ("concrete", "digits")
     },
     "adaboost": Work("AdaBoost, 1,000 × 20", lambda: against_boosting(*classes(1000))),
     "adaboost-credit": Work(

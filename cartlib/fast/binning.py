@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cartlib.fast.level import Level, Runs, Splits
-from cartlib.fast.presorted import SortedColumns
+from cartlib.fast.presorted import DrawnColumns, SortedColumns
 from cartlib.general.grow import Limits
 from cartlib.support.table import Array, Table
 
@@ -51,11 +51,14 @@ def column_bins(table: Table, n_bins: int) -> dict[int, Bins]:
 class BinnedColumns:
     """`SortedColumns` on bin numbers. Its thresholds are then turned back into values."""
 
-    def __init__(self, X: Array, roots: Runs, bins: dict[int, Bins]) -> None:
+    def __init__(self, X: Array, roots: Runs, bins: dict[int, Bins], draws: bool) -> None:
         n_bins = np.array([len(each.lowest) for each in bins.values()])
         small = np.min_scalar_type(n_bins.max() - 1)
         codes = np.array([each.codes(X[:, j]).astype(small) for j, each in bins.items()])
-        self.split_codes, self.first_bin = SortedColumns(codes.T, roots), Runs(n_bins).starts
+        self.split_codes = (
+            DrawnColumns(codes.T, codes.T) if draws else SortedColumns(codes.T, roots)
+        )
+        self.first_bin = Runs(n_bins).starts
         self.lowest, self.highest = map(np.concatenate, zip(*bins.values(), strict=True))
 
     def __call__(self, level: Level, limits: Limits) -> Splits:

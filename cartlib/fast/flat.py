@@ -168,6 +168,6 @@ def leaf_numbers(tree: Tree, X: Array) -> Array:
         leaves[start : start + CHUNK] = step_down(
             steps_of(tree, flat), X[start : start + CHUNK]
         )
-    if (stopped_short := (flat.line >= 0).take(leaves)).any():
+    if (stopped_short := flat.line.take(leaves) >= 0).any():
         leaves[stopped_short] = ask_questions(tree, X[stopped_short])
     return leaves

@@ -71,7 +71,7 @@ def summarise_runs(table: Table, rows: Array, runs: Runs) -> Summaries:
         cells = runs.spread(np.arange(len(weight)) * n_classes) + y
         value = np.bincount(cells, weights, len(weight) * n_classes).reshape(-1, n_classes)
         costs = total_impurity(Sums(runs.sizes, weight, value, np.zeros(1)), table.criterion)
-    n_rows = weight.astype(np.intp) if table.has_copies else runs.sizes
+    n_rows = runs.sizes if table.ranks is None else weight.astype(np.intp)
     return Summaries(value, n_rows, weight, np.where(mixed, costs / weight, 0.0), mixed)
 
 
@@ -118,6 +118,11 @@ class Level:
             self.costs = (1 - self.means.max(axis=0)) * sizes
         else:
             self.costs = self.runs.total(terms * centred).sum(axis=0)
+
+    def drawn_features(self) -> Array:
+        """For each node, the features of its first turn."""
+        assert self.turns is not None
+        return (self.turns == 0).nonzero()[1].reshape(len(self.turns), -1)
 
     def by_row(self, values: Array | float) -> Array:
         """Values in the order of `rows`, rearranged to be looked up by row number."""

@@ -1,16 +1,26 @@
 """Splitting a level of numbers with no missing values, after sorting each feature once."""
 
-from functools import cached_property
-
 import numpy as np
 
 from cartlib.fast.draws import only_drawn
 from cartlib.fast.gains import Scorer, first_best_splits
 from cartlib.fast.level import Level, Runs, Splits, blocks
 from cartlib.fast.questions import only_splits
+from cartlib.fast.ranks import dense_ranks, sort_by_rank
 from cartlib.general.grow import Limits
 from cartlib.support.table import Array
 from cartlib.tree import TIE
+
+
+def best_thresholds(
+    values: Array, level: Level, gains: Array, order: Array, features: Array
+) -> Splits:
+    """Each node's best split. At each place, `order` has a row and `features` its feature."""
+    line, place = first_best_splits(gains, level.runs, TIE * level.costs)
+    feature = np.broadcast_to(features, order.shape)[line, place]
+    low, high = values[feature, order[line, [place, place + 1]]]
+    goes_left = values[level.runs.spread(feature), level.rows] <= level.runs.spread(low)
+    return Splits(gains[line, place] > -np.inf, goes_left, only_splits(feature, low, high))
 
 
 class SortedColumns:
@@ -27,22 +37,11 @@ class SortedColumns:
         self.has_repeats = np.ones(X.shape[1], dtype=bool)
         self.is_fresh = True
 
-    @cached_property
-    def rank(self) -> Array:
-        """Each row's place in `order`, as it was at the start."""
-        rank = np.empty_like(self.order)
-        np.put_along_axis(rank, self.order, np.arange(rank.shape[1]), axis=1)
-        return rank
-
     def __call__(self, level: Level, limits: Limits) -> Splits:
-        runs = level.runs
-        if level.turns is None:
-            if not self.is_fresh or len(level.rows) < self.order.shape[1]:
-                self.regroup(level)
-            order, features, self.is_fresh = self.order, self.features, False
-        else:
-            order, features = self.drawn(level, level.turns, limits)
-            self.has_repeats = np.ones(len(order), dtype=bool)  # Its lines are new features.
+        if not self.is_fresh or len(level.rows) < self.order.shape[1]:
+            self.regroup(level)
+        self.is_fresh = False
+        order, features = self.order, self.features
         scorer, gains = Scorer(level, limits), np.empty(order.shape)
         for block in blocks(*order.shape):
             gains[block] = scorer.gains(order[block])
@@ -51,11 +50,7 @@ class SortedColumns:
                 repeats = values[:, :-1] == values[:, 1:]
                 np.copyto(gains[block, :-1], -np.inf, where=repeats)
                 self.has_repeats[block] = repeats.any(axis=1)
-        line, place = first_best_splits(gains, runs, TIE * level.costs)
-        feature = line if level.turns is None else features[line, place]
-        low, high = self.values[feature, order[line, [place, place + 1]]]
-        goes_left = self.values[runs.spread(feature), level.rows] <= runs.spread(low)
-        return Splits(gains[line, place] > -np.inf, goes_left, only_splits(feature, low, high))
+        return best_thresholds(self.values, level, gains, order, features)
 
     def regroup(self, level: Level) -> None:
         """The left children's rows, then the right children's. Each node's stay sorted."""
@@ -70,30 +65,34 @@ class SortedColumns:
             self.order[block, level.n_left_rows : len(level.rows)] = right
         self.order = self.order[:, : len(level.rows)]
 
-    def drawn(self, level: Level, turns: Array, limits: Limits) -> tuple[Array, Array]:
-        """A sorted line of rows for each drawn feature, and the feature at each place.
 
-        Sorting a few features afresh is quicker than keeping them all in order.
-        """
-        runs, n_drawn = level.runs, np.count_nonzero(turns[0] == 0)
-        features = runs.spread((turns == 0).nonzero()[1].reshape(-1, n_drawn).T)
-        order, can_split = self.sort(level.rows, runs, features, limits)
-        if (is_stuck := ~can_split.any(axis=1)).any():  # These nodes draw again.
+class DrawnColumns:
+    """With `max_features`, sorting a few features afresh beats keeping them all in order."""
+
+    def __init__(self, X: Array, ranks: Array | None) -> None:
+        self.X, self.ranks = X, np.ascontiguousarray(dense_ranks(X) if ranks is None else ranks)
+
+    def __call__(self, level: Level, limits: Limits) -> Splits:
+        assert level.turns is not None
+        runs, features = level.runs, level.runs.spread(level.drawn_features().T)
+        order, keys, can_split = self.sort(level.rows, runs, features, limits)
+        if (is_stuck := ~can_split.any(axis=1)).any():  # These take a later turn's feature.
             places, stuck = runs.spread(is_stuck), Runs(runs.sizes[is_stuck])
-            every = self.features.repeat(stuck.sizes.sum(), axis=1)
-            lines, can_split = self.sort(level.rows[places], stuck, every, limits)
-            later = stuck.spread(only_drawn(can_split, turns[is_stuck]).argmax(axis=1))
-            features[0, places], order[0, places] = later, lines[later, np.arange(len(later))]
-        return order, features
+            every = np.arange(self.X.shape[1])[:, None]
+            lines, their_keys, can_split = self.sort(level.rows[places], stuck, every, limits)
+            later = stuck.spread(only_drawn(can_split, level.turns[is_stuck]).argmax(axis=1))
+            features[0, places], chosen = later, (later, np.arange(len(later)))
+            order[0, places], keys[0, places] = lines[chosen], their_keys[chosen]
+        scorer, gains = Scorer(level, limits), np.empty(order.shape)
+        for block in blocks(*order.shape):
+            gains[block] = scorer.gains(order[block])
+        np.copyto(gains[:, :-1], -np.inf, where=keys[:, :-1] == keys[:, 1:])
+        return best_thresholds(self.X.T, level, gains, order, features)
 
     def sort(self, rows: Array, runs: Runs, features: Array, limits: Limits) -> tuple:
-        """Each node's rows by these features, and if a threshold can leave enough each side."""
-        n_rows = self.order.shape[1]
-        line = features * n_rows
-        node = runs.spread(np.arange(len(runs.sizes), dtype=np.int64) * n_rows)
-        keys = np.sort(node + self.rank.take(line + rows))
-        order = self.order.take((keys - node).astype(np.intp, copy=False) + line)
+        """Each node's rows and keys by these features, and which features can split it."""
+        ranks = self.ranks.take(rows * self.X.shape[1] + features)
+        places, keys = sort_by_rank(runs.spread(np.arange(len(runs.sizes))), ranks)
         least = np.minimum(limits.min_samples_leaf, runs.sizes)
-        ends = runs.starts + least - 1, runs.starts + runs.sizes - least
-        low, high = (self.values.take(line[:, end] + order[:, end]) for end in ends)
-        return order, (low < high).T
+        low, high = keys[:, runs.starts + least - 1], keys[:, runs.starts + runs.sizes - least]
+        return rows.take(places), keys, (low < high).T

@@ -50,6 +50,20 @@ def stack_questions(parts: list[Questions], n_features: int) -> Questions:
     return whole._replace(keys=whole.keys + first_key(lines_before, 0, n_features))
 
 
+def filled_in(
+    questions: Questions, lines: Array, part: Questions, start: int, n_features: int
+) -> Questions:
+    """Write a part's lines into these lines, from the column `start` on."""
+    for whole, some in zip(questions[:5], part[:5], strict=True):
+        whole[lines, start : start + some.shape[1]] = some
+    line, rest = np.divmod(part.keys, first_key(1, 0, n_features))
+    keys = np.append(questions.keys, first_key(lines[line], 0, n_features) + rest)
+    order = keys.argsort(kind="stable")
+    return questions._replace(
+        keys=keys[order], sides=np.append(questions.sides, part.sides)[order]
+    )
+
+
 def is_above(values: Array, low: Array, high: Array) -> Array:
     """`value > midpoint(low, high)`. That is slow, so it is worked only for a close call."""
     above = values > low

@@ -48,7 +48,7 @@ class GroupSearch:
     def __init__(self, groups: Groups, level: Level, limits: Limits) -> None:
         self.groups, self.level, self.limits = groups, level, limits
         terms = [term for term in (level.extra_weight, *level.terms) if term is not None]
-        self.terms = [term.take(level.rows) for term in terms]
+        self.sums = np.array([groups.add_up(term.take(level.rows)) for term in terms])
         self.n_values = groups.runs.sizes - ~groups.present.take(groups.ends)
 
     def weight(self, count: Array, sums: Array) -> Array:
@@ -78,7 +78,7 @@ class GroupSearch:
         return np.where(too_small, -np.inf, gains)
 
     def sorted_by_mean(self, order: Array, runs: Runs, term: Array, sign: int) -> Array:
-        """These runs of groups, each in order of its own term's mean. Missing values go last."""
+        """These runs of groups, each in order of its term's mean, with missing values last."""
         groups, run = self.groups, runs.spread(np.arange(len(term)))
         sums = self.sums.take(order, axis=1)
         means = sums[term.take(run), np.arange(len(order))]
@@ -105,7 +105,8 @@ class GroupSearch:
     def line_up(self, wanted: Array, term: Array, sign: int = 1) -> Searched:
         """Put the groups of each wanted run in a line, and score every cut in it."""
         groups, which = self.groups, wanted.nonzero()[0]
-        order, runs = groups.runs.spread(wanted).nonzero()[0], Runs(groups.runs.sizes[which])
+        order = groups.runs.spread(wanted).nonzero()[0]
+        runs = groups.runs if wanted.all() else Runs(groups.runs.sizes[which])
         is_category, n_values = groups.is_category[which], self.n_values[which]
         # Numbers are in order already, and two categories can part in only one way.
         if (unsorted := is_category & (n_values > 2)).any():
@@ -140,21 +141,20 @@ class GroupSearch:
 
         return Searched(which, gains.max(axis=1), goes_right)
 
-    def searches(self, wanted: Array) -> Iterator[Searched]:
-        """For the wanted runs, the searches of the general grower, in its order."""
+    def searches(self) -> Iterator[Searched]:
+        """The searches of the general grower, in its order."""
         groups, level, n_terms = self.groups, self.level, len(self.level.terms)
+        every = np.ones(len(self.n_values), dtype=bool)
         if n_terms == 1:  # With two classes, that one term is the second class's.
             sign = -1 if level.criterion == "gini" else 1
-            yield self.line_up(wanted, np.full(len(wanted), -1), sign)
+            yield self.line_up(every, np.full(len(every), -1), sign)
             return
         has_class = (level.means > 0).repeat(groups.n_features, axis=1)
-        is_hard = (
-            wanted & groups.is_category & (has_class.sum(axis=0) > 2) & (self.n_values > 2)
-        )
+        is_hard = groups.is_category & (has_class.sum(axis=0) > 2) & (self.n_values > 2)
         is_long = is_hard & (self.n_values > MOST_LEVELS_TO_ENUMERATE)
-        lines = [(wanted & ~is_hard, has_class.argmax(axis=0))]
+        lines = [(~is_hard, has_class.argmax(axis=0))]
         for k, has in enumerate(has_class if is_long.any() else ()):
-            lines.append((is_long & has, np.full(len(wanted), k)))
+            lines.append((is_long & has, np.full(len(every), k)))
         for some, term in lines:
             if some.any():
                 yield self.line_up(some, term - n_terms)
@@ -175,32 +175,25 @@ class GroupSearch:
         spans -= np.fmin.reduceat(known, runs.starts, axis=1)
         best[nodes] = np.where((spans[1:] <= TIE * spans[0]).T, -np.inf, best[nodes])
 
-    def best_gains(self, targets: Array) -> tuple[Array, list[Searched]]:
-        """The best gain of each node's features, or of those drawn, and the searches made."""
-        level, searches = self.level, []
-        best = np.full((len(level.costs), self.groups.n_features), -np.inf)
-        turns = np.zeros(best.shape, dtype=int) if level.turns is None else level.turns
-        for in_turn in turns == 0, turns > 0:  # Later turns are for nodes with no split yet.
-            wanted = in_turn & (best.max(axis=1, keepdims=True) == -np.inf)
-            if not wanted.any():
-                break
-            self.sums = self.groups.add_up(self.terms, level.runs, wanted)
-            for found in self.searches(wanted.ravel()):
-                best.put(found.which, np.maximum(best.take(found.which), found.best))
-                searches.append(found)
-            top = np.where(only_drawn(best > -np.inf, turns), best, -np.inf).max(axis=1)
-            is_idle = wanted.any(axis=1) & (abs(top) <= 2 * TIE * level.costs)
-            if is_idle.any() and len(self.groups.missing):
-                self.rule_out_agreed(best, targets, is_idle)
-        return np.where(only_drawn(best > -np.inf, turns), best, -np.inf), searches
+    def of_drawn(self, best: Array) -> Array:
+        """With `max_features`, the gains of the first turn that has a split."""
+        if self.level.turns is None or self.level.turns.shape != best.shape:
+            return best  # Or the groups hold only the first turn's features.
+        return np.where(only_drawn(best > -np.inf, self.level.turns), best, -np.inf)
 
     @np.errstate(divide="ignore", invalid="ignore")  # A split with an empty side is ruled out.
     def best_splits(self, targets: Array) -> tuple[Array, Array, Array]:
-        """Whether each node has a split, its feature, and whether each group goes right."""
-        groups, (best, searches) = self.groups, self.best_gains(targets)
-        top = best.max(axis=1)
-        made, good_enough = top > -np.inf, top - TIE * self.level.costs
-        feature = (best >= good_enough[:, None]).argmax(axis=1)
+        """Whether each node splits, by which of its features, and if a group goes right."""
+        groups, tolerance, searches = self.groups, TIE * self.level.costs, [*self.searches()]
+        best = np.full(groups.features.shape, -np.inf)
+        for which, gains, _ in searches:
+            best.put(which, np.maximum(best.take(which), gains))
+        top = self.of_drawn(best).max(axis=1)
+        if (is_idle := abs(top) <= 2 * tolerance).any() and len(groups.missing):
+            self.rule_out_agreed(best, targets, is_idle)
+            top = self.of_drawn(best).max(axis=1)
+        made, good_enough = top > -np.inf, top - tolerance
+        feature = (self.of_drawn(best) >= good_enough[:, None]).argmax(axis=1)
         enough = np.full(best.size, np.inf)  # Only the winning runs can reach theirs.
         enough[made.nonzero()[0] * groups.n_features + feature[made]] = good_enough[made]
         right = np.zeros(len(groups.count), dtype=bool)

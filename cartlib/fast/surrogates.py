@@ -4,6 +4,7 @@ import numpy as np
 
 from cartlib.fast.groups import Groups
 from cartlib.fast.level import Runs
+from cartlib.fast.questions import Questions
 from cartlib.support.table import Array
 from cartlib.tree import TIE
 
@@ -68,6 +69,19 @@ class Mimics:
         agreement = (weight + lead).reshape(-1, n_features) / 2
         beats_majority = agreement > (np.maximum(*sides) + tolerance)[:, None]
         self.agreement = agreement * beats_majority * unit[:, None]
+
+    def best(self, asked: Array, n_surrogates: int) -> Questions:
+        """Each node's surrogates, best first. The feature that it `asked` about is not one."""
+        groups = self.groups
+        first_run = np.arange(len(asked))[:, None] * groups.n_features
+        self.agreement.put(first_run + asked, -1)
+        feature = ranked(self.agreement)[:, :n_surrogates]
+        runs, has_order = first_run + feature, groups.has_order.take(feature)
+        agreement, (low, high, flipped) = self.agreement.take(runs), self.thresholds(runs)
+        low, high = np.where(has_order & (agreement > 0), [low, high], np.nan)
+        known, keys = groups.categories(runs[~has_order & (agreement > 0)], self.seen)
+        sides = self.goes_right.take(known)
+        return Questions(feature, low, high, flipped & has_order, agreement, keys, sides)
 
     def thresholds(self, which: Array) -> tuple[Array, Array, Array]:
         """For these runs: the values on each side of the threshold, and if it is flipped."""

@@ -14,7 +14,7 @@ from cartlib.fast.grown import GrownTree
 from cartlib.fast.level import Runs
 from cartlib.fast.levelwise import SplitLevel, grow_levels
 from cartlib.fast.mixed import GroupedCells
-from cartlib.fast.presorted import SortedColumns
+from cartlib.fast.presorted import DrawnColumns, SortedColumns
 from cartlib.general.cart import grow_general
 from cartlib.general.grow import Limits
 from cartlib.models.saved import recipe
@@ -64,6 +64,11 @@ def surrogate_limit(table: Table, max_surrogates: int | None) -> int:
     return USUAL_SURROGATES if np.isnan(table.X).any() else 0
 
 
+def cells_searched(table: Table, draws: Draws | None) -> int:
+    """How large a table is to the grower. Features that are not drawn still take memory."""
+    return max(len(table.y) * draws.n_drawn, table.X.size // 8) if draws else table.X.size
+
+
 def grow_together(
     tables: list[Table], limits: Limits, max_surrogates: int,
     max_bins: int | None = None, draws: Draws | None = None,
@@ -73,10 +78,12 @@ def grow_together(
     if len(tables) > 1:
         parts = zip(*((each.X, each.y, each.weights) for each in tables), strict=True)
         X, y, weights = map(np.concatenate, parts)
-        table = replace(table, X=X, y=y, weights=weights)
+        ranks = None if table.ranks is None else np.concatenate([t.ranks for t in tables])
+        table = replace(table, X=X, y=y, weights=weights, ranks=ranks)
     has_wild_weights = table.weights.max() / WIDEST_WEIGHT_RATIO > table.weights.min()
     needs_general = has_wild_weights or table.criterion not in SCORED
-    if len(tables) > 1 and (needs_general or max_bins or table.X.size > CELLS_PER_PASS):
+    is_large = cells_searched(table, draws) > CELLS_PER_PASS
+    if len(tables) > 1 and (needs_general or max_bins or is_large):
         trees = []
         for half in slice(len(tables) // 2), slice(len(tables) // 2, None):
             some = draws and Draws(draws.n_drawn, draws.generators[half])
@@ -90,9 +97,11 @@ def grow_together(
     is_plain = all(column.has_order for column in table.columns) and not np.isnan(table.X).any()
     split_level: SplitLevel
     if not is_plain or max_surrogates or table.criterion == "error":
-        split_level = GroupedCells(table, roots, max_surrogates, bins)
+        split_level = GroupedCells(table, max_surrogates, bins)
     elif bins:
-        split_level = BinnedColumns(table.X, roots, bins)
+        split_level = BinnedColumns(table.X, roots, bins, bool(draws))
+    elif draws:
+        split_level = DrawnColumns(table.X, table.ranks)
     else:
         split_level = SortedColumns(table.X, roots)
     return grow_levels(table, roots, split_level, limits, draws)

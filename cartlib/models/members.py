@@ -7,12 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from cartlib.fast.flat import Flat, flatten, is_only_arrays, leaf_numbers, node_answers
+from cartlib.fast.flat import (
+    Flat,
+    ask_questions,
+    flatten,
+    is_only_arrays,
+    leaf_numbers,
+    node_answers,
+)
 from cartlib.fast.grown import grown_tree
+from cartlib.fast.ranks import dense_ranks
 from cartlib.general.grow import Limits
 from cartlib.models.cart import (
     CELLS_PER_PASS,
     SCORED,
+    cells_searched,
     grow_cart,
     grow_together,
     make_draws,
@@ -28,25 +37,28 @@ class Member:
     """A tree that takes encoded rows, and gives the position of a class, or a number."""
 
     tree: Tree
+    find_leaves: Callable = leaf_numbers
 
     def predict(self, X: Array) -> Array:
-        return node_answers(self.tree).take(leaf_numbers(self.tree, X))
+        return node_answers(self.tree).take(self.find_leaves(self.tree, X))
 
 
-def merged(table: Table, sample: Array) -> Table:
-    """A sample with each row once, weighted by its copies. That is a third fewer rows."""
-    copies = np.bincount(sample, minlength=len(table.y)).astype(float)
-    return replace(table, weights=copies, has_copies=True).take(copies > 0)
+def sample_table(table: Table, ranks: Array, sample: Array, limits: Limits) -> Table:
+    """A sample's rows. If it can, it holds each once, with its copies as a weight."""
+    copies = np.ones(len(sample))
+    if limits.min_samples_leaf == 1 and table.criterion in SCORED:  # Nothing counts its rows.
+        copies = np.bincount(sample).astype(float)
+        sample, copies = copies.nonzero()[0], copies[copies > 0]
+    return replace(table.take(sample), weights=copies, ranks=ranks[sample])
 
 
 def grow_batch(
-    table: Table, samples: list[Array], generators: list, limits: Limits, max_features: Any
-) -> list[Flat | Tree]:
+    table: Table, ranks: Array, samples: list[Array], generators: list, limits: Limits,
+    max_features: Any,
+) -> list[Flat | Tree]:  # fmt: skip
     """One job's trees. Arrays come back from another process far more quickly than Nodes."""
     draws = make_draws(max_features, len(table.columns), generators)
-    # Size limits count the rows that a grower is given, so they need every copy.
-    can_merge = limits.min_samples_leaf == 1 and table.criterion in SCORED
-    tables = [merged(table, sample) if can_merge else table.take(sample) for sample in samples]
+    tables = [sample_table(table, ranks, sample, limits) for sample in samples]
     trees = grow_together(tables, limits, surrogate_limit(table, None), draws=draws)
     return [flatten(tree) if is_only_arrays(tree) else tree for tree in trees]
 
@@ -60,10 +72,13 @@ def grow_on_samples(
 
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
         raise ValueError(f"n_jobs must be 1 or more, or -1 for every core; got {n_jobs!r}.")
-    size = max(1, 3 * CELLS_PER_PASS // (2 * table.X.size))
+    ranks, draws = dense_ranks(table.X), make_draws(max_features, len(table.columns), [])
+    size = max(1, CELLS_PER_PASS // cells_searched(table, draws))
     batches = [slice(start, start + size) for start in range(0, len(samples), size)]
     jobs = (
-        delayed(grow_batch)(table, samples[batch], generators[batch], limits, max_features)
+        delayed(grow_batch)(
+            table, ranks, samples[batch], generators[batch], limits, max_features
+        )
         for batch in batches
     )
     grown: list[Flat | Tree] = []
@@ -82,6 +97,6 @@ def round_grower(table: Table, limits: Limits, progress: Progress) -> Callable:
         rows = replace(table, X=X, y=y, weights=weights)
         tree = grow_cart(rows if weights.all() else rows.take(weights > 0), limits, surrogates)
         progress.advance(1)
-        return Member(tree)
+        return Member(tree, ask_questions)  # For one use, a table of steps would not pay.
 
     return grow

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cartlib.fast.flat import flatten, leaf_numbers
+from cartlib.fast.flat import flatten
 from cartlib.fast.grown import with_values
 from cartlib.models.members import Member
 from cartlib.support.table import Array
@@ -63,7 +63,7 @@ def refit(member: Member, X: Array, y: Array, scores: Array, loss: WeightedLoss)
     flat = flatten(member.tree)
     steps = flat.value[:, 0].copy()
     if loss.name != "squared_error":  # Whose step is the mean residual, which is there.
-        leaves = leaf_numbers(member.tree, X)
+        leaves = member.find_leaves(member.tree, X)
         in_order = leaves.argsort(kind="stable")
         # A subtree's nodes are numbered one after another, so its rows are now side by side.
         starts = leaves[in_order].searchsorted(np.arange(len(steps)))

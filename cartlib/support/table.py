@@ -36,7 +36,8 @@ class Table:
     classes: tuple[Any, ...] | None
     criterion: str
     target: str | None
-    has_copies: bool = False  # Whether each weight says how often a sample drew the row.
+    # Only a forest's sample has its cells' ranks. There, a row's weight is its copies.
+    ranks: Array | None = None
 
     @property
     def tree_fields(self) -> tuple[Any, ...]:

@@ -46,7 +46,7 @@ def numbers(model, n_rows=300):
 @pytest.mark.slow
 @pytest.mark.parametrize("model", FORESTS + BOOSTERS, ids=repr)
 def test_scikit_learns_own_checks(model):
-    # As for scikit-learn's forests: a sample draws a row of weight 2 once, and its copies twice.
+    # As for scikit-learn's forests: a table with a row twice gives other samples.
     expected = {"check_sample_weight_equivalence_on_dense_data": "bootstrap"}
     results = check_estimator(
         model, on_skip=None, expected_failed_checks=expected if model in FORESTS else None
