@@ -17,7 +17,6 @@ from build_notebooks import (
     execute,
     fresh_source,
     mark_slides,
-    mirrored,
 )
 from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_notebook
@@ -97,19 +96,6 @@ def test_without_graphviz_lesson_5_prints_the_dot_text(monkeypatch, tmp_path):
 def test_mirrored_cells_match_the_library(path):
     for cell in read(path).cells:
         assert cell.source == fresh_source(cell), REBUILD
-
-
-def test_every_core_definition_is_taught():
-    mirrors = filter(None, (mirrored(cell) for path in LESSONS for cell in read(path).cells))
-    taught = {(module, name) for module, names in mirrors for name in names}
-    untaught = [
-        f"{module}: {name}"
-        for module in (f"cartlib/{name}.py" for name in CORE)
-        for name, source in definitions(module).items()
-        if isinstance(ast.parse(source).body[0], ast.FunctionDef | ast.ClassDef)
-        if (module, name) not in taught
-    ]
-    assert untaught == []
 
 
 @every_lesson

@@ -1,4 +1,6 @@
-"""What a lesson says of the library so far is what the lessons have shown."""
+"""The core and topics/ hold only what a lesson shows, and each lesson says what it added."""
+
+from functools import cache
 
 import nbformat
 import pytest
@@ -17,6 +19,7 @@ def code_cells(path):
     return [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
 
 
+@cache
 def mirrored_in(path):
     mirrors = filter(None, map(mirrored, code_cells(path)))
     found = {(file.removeprefix("cartlib/"), name) for file, names in mirrors for name in names}
@@ -27,11 +30,19 @@ def test_every_module_has_a_lesson():
     assert set(MODULES) <= set(LESSON_OF_MODULE)
 
 
-@pytest.mark.parametrize("path", LESSONS[:12], ids=lambda path: path.stem)
-def test_the_names_with_a_star_are_those_that_the_lesson_shows(path):
+@pytest.mark.parametrize("module", MODULES)
+def test_a_lesson_shows_every_definition(module):
+    shown = {name for path in LESSONS for file, name in mirrored_in(path) if file == module}
+    assert set(lessons_in(module)) - shown == set()
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_a_lesson_ends_with_a_star_on_what_it_was_first_to_show(path):
     lesson = int(path.name[:2])
-    new = {(m, name) for m in MODULES for name, n in lessons_in(m).items() if n == lesson}
-    assert new == mirrored_in(path)
+    starred = {(m, name) for m in MODULES for name, n in lessons_in(m).items() if n == lesson}
+    earlier = set().union(*map(mirrored_in, LESSONS[:lesson]))
+    assert starred == mirrored_in(path) - earlier
+    assert code_cells(path)[-1].source.endswith(f"library_so_far({lesson})") == bool(starred)
 
 
 def test_it_stars_what_is_new_and_leaves_out_what_is_to_come(capsys):
