@@ -55,6 +55,7 @@ WRONG_AVERAGES: list[Mistake] = [
     (hints.WEIGHTS_SWAPPED, weighted_by(lambda own, other: Fraction(other, own + other))),
     (hints.BY_SIDES, weighted_by(lambda own, other: Fraction(own, 2))),
     (hints.BY_OWN_ROWS, weighted_by(lambda own, other: Fraction(1, own))),
+    (hints.NOT_TIMES_ROWS, weighted_by(lambda own, other: Fraction(1, own + other))),
     (hints.ONE_TERM, partial(score, combine=lambda a, b, gini: gini(a) * len(a) / len(a + b))),
     (hints.ONE_TERM, partial(score, combine=lambda a, b, gini: gini(b) * len(b) / len(a + b))),
     (hints.BEFORE_SPLIT, partial(score, combine=lambda a, b, gini: gini(a + b))),

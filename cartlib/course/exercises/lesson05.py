@@ -1,5 +1,6 @@
 """Growing: recursion, the stopping rules, and what a leaf predicts."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -105,6 +106,7 @@ WRONG_DEPTHS: list[Mistake] = [
     ("you added the two sides. A row goes down only one.", partial(depth, combine=sum)),
     ("you took the shallower side, not the deeper.", partial(depth, combine=min)),
     (hints.ONE_BRANCH, partial(depth, combine=next)),
+    (hints.ONE_BRANCH, partial(depth, combine=lambda sides: [*sides][-1])),
     (hints.COUNTED_LEAVES, lambda tree: len(leaves(tree))),
     ("you never add 1 for the node's own split.", lambda tree: 0),
 ]
@@ -117,6 +119,7 @@ EXERCISES: Exercises = {
         [
             (hints.FIRST_LABEL, lambda y: y[0]),
             (hints.LABEL_TIE, lambda y: one_of(exact.commonest(y))),
+            (hints.LEAST_COMMON, lambda y: one_of(exact.lowest(Counter(y)))),
             (hints.FIRST_SORTED, min),
             ("you took the label that sorts last, not the most common one.", max),
         ],

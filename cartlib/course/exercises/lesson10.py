@@ -70,6 +70,8 @@ WRONG_SIZES: list[Mistake] = [
     (hints.KEPT_ON_TIE, partial(best_size, choose=max)),
     (hints.TIE_UNSETTLED, partial(best_size, choose=one_of)),
     (hints.ALPHA_ONCE, lambda leaves, costs, alpha: best_size(leaves, costs, 0)),
+    (hints.DEAREST, lambda n, costs, a: best_size(n, [-cost for cost in costs], -a, one_of)),
+    (hints.ALPHA_ON_COST, lambda n, costs, a: best_size(n, [a * cost for cost in costs], 1)),
 ]
 EXERCISES: Exercises = {
     "links_by_hand": ByHand(four_links()),

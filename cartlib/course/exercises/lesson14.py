@@ -36,7 +36,7 @@ EXERCISES: Exercises = {
     "information_gain": Code(
         information_gain,
         inputs.categories_and_labels,
-        WRONG_GAINS,
+        [*WRONG_GAINS, (hints.NOTHING_SUBTRACTED, lambda column, y: entropy(y))],
         is_reused=True,
         ready_made="gain",
     ),

@@ -8,7 +8,7 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import chain, combinations, product
+from itertools import combinations, product
 from typing import Any
 from warnings import catch_warnings
 
@@ -17,6 +17,8 @@ from cartlib.course.exercises.guides import COMMON
 from cartlib.support.language import say
 
 SECONDS = 4.0  # For the whole search. The likeliest edits come first.
+BEFORE_LOOP = "`{line}` runs again at each turn. Put it before the loop."
+INSIDE_LOOP = "`{line}` runs too seldom. Put it inside the loop, to start each turn."
 TOKEN = re.compile(r"\[:-1\]|\[1:\]|is not|not in|'\w*'|-?\d[\d.e-]*|\w+|[-+*/^<>=!]+")
 Edit = tuple[list[str], str]  # The lines of the new code, and what we say if it is right.
 Change = tuple[int, int, int, str]  # A line's index, where a piece starts and ends, new text.
@@ -31,10 +33,10 @@ def swapped_words(lines: list[str], names: list[str]) -> Iterator[Change]:
 
 
 def rearranged(node: Any, names: list[str]) -> Iterator[str]:
-    """The expression with a part dropped, two parts swapped, or its brackets moved."""
+    """The expression with a part dropped or squared, two swapped, or its brackets moved."""
     parts = [p for p in ast.iter_child_nodes(node) if isinstance(p, ast.expr | ast.keyword)]
     whole, texts = ast.unparse(node), [ast.unparse(part) for part in parts]
-    yield from texts
+    yield from [*texts, whole.replace(" * 2", " ** 2")]
     yield from (whole.replace(f", {text}", "").replace(f"{text}, ", "") for text in texts)
     for a, b in combinations(texts, 2):
         yield b.join(piece.replace(b, a) for piece in whole.split(a))
@@ -63,16 +65,16 @@ def rewritten(lines: list[str], changes: Iterator[Change]) -> Iterator[Edit]:
 
 
 def moved(lines: list[str]) -> Iterator[Edit]:
+    """One statement with another indent, on the other side of a `for`, or gone."""
+    loops = [i for i, line in enumerate(lines) if line.lstrip().startswith(("for ", "while "))]
     for n, line in enumerate(lines):
         above, below, text = lines[:n], lines[n + 1 :], line.strip()
         yield [*above, line[4:], *below], say("`{line}` is indented too far.", line=text)
         yield [*above, f"    {line}", *below], say("`{line}` needs more indent.", line=text)
-        for loop in (i for i in range(n) if lines[i].lstrip().startswith(("for ", "while "))):
-            hoisted = lines[loop].removesuffix(lines[loop].lstrip()) + text
-            again = say(
-                "`{line}` starts again at each turn. Put it before the loop.", line=text
-            )
-            yield [*above[:loop], hoisted, *above[loop:], *below], again
+        for i in loops:
+            others, beside = [*above, *below], lines[i].removesuffix(lines[i].lstrip()) + text
+            new, said = (beside, BEFORE_LOOP) if i < n else (f"    {beside}", INSIDE_LOOP)
+            yield [*others[:i], new, *others[i:]], say(said, line=text)
         yield [*above, line.replace(text, "pass"), *below], say("remove `{line}`.", line=text)
 
 
@@ -81,14 +83,17 @@ def edits(code: str) -> Iterator[Edit]:
     names = [node.arg for node in nodes if isinstance(node, ast.arg)]
     names += [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
     names = list(dict.fromkeys(names))
-    expressions: list[Any] = [node for node in nodes if isinstance(node, ast.expr)]
-    reshaped = (
-        (node.lineno - 1, node.col_offset, node.end_col_offset, text)
-        for reshape, node in product([rearranged, completed], expressions)
-        for text in reshape(node, names)
-    )
+    inner_first: list[Any] = [node for node in nodes[::-1] if isinstance(node, ast.expr)]
+
+    def each_expression(reshape: Callable) -> Iterator[Change]:
+        for node in inner_first:
+            place = node.lineno - 1, node.col_offset, node.end_col_offset
+            yield from ((*place, text) for text in reshape(node, names))
+
     yield from moved(lines)
-    yield from rewritten(lines, chain(swapped_words(lines, names), reshaped))
+    yield from rewritten(lines, each_expression(rearranged))
+    yield from rewritten(lines, swapped_words(lines, names))
+    yield from rewritten(lines, each_expression(completed))
 
 
 def repair(function: Any, is_right: Callable[[Callable], bool]) -> str:

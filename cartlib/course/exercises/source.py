@@ -42,11 +42,8 @@ def text(function: Any) -> str:
     return "\n".join(ast.unparse(node) for top in tops for node in top)
 
 
-def unused_arguments(function: Any, n_given: int) -> list[str]:
-    given = [
-        a.arg for found in nodes(function, ast.arguments)[:1] for a in found.args[:n_given]
-    ]
-    return [name for name in given if name not in names_in(function)]
+def arguments(function: Any) -> list[str]:
+    return [a.arg for own in nodes(function, ast.arguments)[:1] for a in own.args]
 
 
 def is_stub(function: Any) -> bool:

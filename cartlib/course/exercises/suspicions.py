@@ -22,6 +22,7 @@ from cartlib.support.language import say
 
 OTHER_KIND = "your function returns {yours}, not {right}."
 OTHER_KIND_INSIDE = "each item in your answer is {yours}, and should be {right}."
+ITEM_OF = "you return one of the items of `{name}`, which is not what the exercise asks for."
 LEFT_AT_DEFAULT = "you left `{name}` at its default. Pass `{setting}` when you make the model."
 SECONDS_PER_EDIT = 10  # Shared among the inputs, so that an edit that loops is soon stopped.
 
@@ -48,9 +49,13 @@ def missing_imports(gave: str) -> Iterator[str]:
             yield say("`{name}` is not imported. Add `{line}`.", name=name, line=line)
 
 
+def holds(argument: Any, value: Any) -> bool:
+    return isinstance(argument, list) and value in argument
+
+
 def is_position(trial: Trial) -> bool:
     """Whether the answer is the index of the right one, in one of the arguments."""
-    lists = [a for a in trial.arguments if isinstance(a, list) and trial.expected in a]
+    lists = [argument for argument in trial.arguments if holds(argument, trial.expected)]
     return any(trial.gave(Index(items.index(trial.expected))) for items in lists)
 
 
@@ -73,8 +78,13 @@ def general_mistake(function: Callable, trials: list[Trial]) -> str:
         return hints.WHOLE_NUMBERS
     if len(trials) < 4:  # Too few to show a pattern.
         return ""
-    if all(map(is_position, trials)):
+    if sum(map(is_position, trials)) > 0.8 * len(trials):  # Ties may go wrong as well.
         return hints.POSITION
+    columns = zip(*(trial.arguments for trial in trials), strict=True)
+    for name, lists in zip(source.arguments(function), columns, strict=False):
+        are_given = all(map(holds, lists, (trial.outcome.value for trial in trials)))
+        if are_given and not all(map(holds, lists, (trial.expected for trial in trials))):
+            return say(ITEM_OF, name=name)
     pairs = [
         (t.expected, t.outcome.value) for t in trials if not isinstance(t.expected, AnySuch)
     ]
@@ -119,7 +129,8 @@ def suspicions(
     yield [first_sign(own, gave, code)]
     yield [known_mistake(known, trials)]
     sure = [first_sign(common, gave, code), *settings_missed(code, guide.get("needs", []))]
-    if unused := source.unused_arguments(function, len(trials[0].arguments)):
+    given = source.arguments(function)[: len(trials[0].arguments)]
+    if unused := [name for name in given if name not in source.names_in(function)]:
         sure.append(say("your function never uses `{name}`.", name="`, `".join(unused)))
         sure.append(wrong_kind(trials))
     yield sure
