@@ -8,6 +8,7 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import combinations, product
 from typing import Any
 from warnings import catch_warnings
@@ -51,10 +52,9 @@ def rearranged(node: Any, names: list[str]) -> Iterator[str]:
                 yield ast.unparse(ast.BinOp(a, op, ast.Name(form.format(name))))
 
 
-def completed(node: Any, names: list[str]) -> Iterator[str]:
+def completed(form: str, node: Any, names: list[str]) -> Iterator[str]:
     """The expression with something that is often left out."""
-    forms = product(COMMON["left_out"], names)
-    yield from dict.fromkeys(form.format(ast.unparse(node), name) for form, name in forms)
+    yield from dict.fromkeys(form.format(ast.unparse(node), name) for name in names)
 
 
 def rewritten(lines: list[str], changes: Iterator[Change]) -> Iterator[Edit]:
@@ -71,11 +71,11 @@ def moved(lines: list[str]) -> Iterator[Edit]:
         above, below, text = lines[:n], lines[n + 1 :], line.strip()
         yield [*above, line[4:], *below], say("`{line}` is indented too far.", line=text)
         yield [*above, f"    {line}", *below], say("`{line}` needs more indent.", line=text)
+        yield [*above, line.replace(text, "pass"), *below], say("remove `{line}`.", line=text)
         for i in loops:
             others, beside = [*above, *below], lines[i].removesuffix(lines[i].lstrip()) + text
             new, said = (beside, BEFORE_LOOP) if i < n else (f"    {beside}", INSIDE_LOOP)
             yield [*others[:i], new, *others[i:]], say(said, line=text)
-        yield [*above, line.replace(text, "pass"), *below], say("remove `{line}`.", line=text)
 
 
 def edits(code: str) -> Iterator[Edit]:
@@ -93,7 +93,8 @@ def edits(code: str) -> Iterator[Edit]:
     yield from moved(lines)
     yield from rewritten(lines, each_expression(rearranged))
     yield from rewritten(lines, swapped_words(lines, names))
-    yield from rewritten(lines, each_expression(completed))
+    for form in COMMON["left_out"]:
+        yield from rewritten(lines, each_expression(partial(completed, form)))
 
 
 def repair(function: Any, is_right: Callable[[Callable], bool]) -> str:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
-from unittest.mock import patch
 
-from cartlib.course.exercises import hints, running, source
+from cartlib.course.exercises import hints, source
 from cartlib.course.exercises.diagnosis import Mistake, Trial, is_constant, known_mistake
 from cartlib.course.exercises.guides import COMMON, Guide, first_sign
 from cartlib.course.exercises.repair import repair
 from cartlib.course.exercises.resemblance import OF_AN_ANSWER, resemblance
+from cartlib.course.exercises.running import run
 from cartlib.course.exercises.values import (
     AnySuch,
     Index,
@@ -116,9 +116,8 @@ def suspicions(
 
     def is_right(edited: Callable) -> bool:
         limit = SECONDS_PER_EDIT / len(trials)
-        again = (t._replace(outcome=running.run(edited, t.arguments)) for t in trials)
-        with patch.object(running, "SECONDS_PER_CALL", limit):
-            return all(trial.gave(trial.expected) for trial in again)
+        again = (t._replace(outcome=run(edited, t.arguments, limit)) for t in trials)
+        return all(trial.gave(trial.expected) for trial in again)
 
     gives_none = not troubles and all(trial.outcome.value is None for trial in trials)
     if gives_none and ("print(" in code or "return " not in code):
