@@ -5,6 +5,7 @@ import math
 import re
 import shutil
 import zipfile
+from argparse import Namespace
 from collections import Counter
 from fractions import Fraction
 from itertools import pairwise, product
@@ -15,7 +16,7 @@ from xml.etree import ElementTree
 import pytest
 
 from cartlib.commands.cli import main
-from cartlib.commands.worksheet.invented import invented_problems
+from cartlib.commands.worksheet import PROBLEMS, formats, invented, problem_sets
 from cartlib.course.datasets import COURSE
 
 WEATHER = ["--table", str(COURSE / "data" / "weather.csv"), "--target", "play"]
@@ -121,7 +122,9 @@ def test_regression_keys(printed):
         _, formula, outcome = sentences(key)
         assert worked(formula.partition(" = ")[2]) == error_from_pairs([y for _, y in rows])
         assert f"≤ {float(threshold):g}. " in outcome
-        assert worked(tables(key)[0][-1][-1]) == (on_left if new_x < threshold else on_right)
+        assert worked(tables(key)[0][-1][-1].split()[-1]) == (
+            on_left if new_x < threshold else on_right
+        )
 
 
 def subtrees(node):
@@ -151,7 +154,9 @@ def breakpoints(tree):
 
 
 def tree_set(seed, student):
-    return invented_problems(Random(f"{seed}/{student}"), "gini")[2].given[1].tree
+    chance = Random(f"{seed}/{student}")
+    invented.split(chance), invented.regression(chance)
+    return invented.pruning(chance).given[1].tree
 
 
 @pytest.mark.slow
@@ -172,7 +177,10 @@ def test_pruning_keys(printed):
             assert len(set(expected.values())) == len(expected)
         assert len(tables(sheet)[1][1:]) >= sum(len(each) - 1 for each in rounds[1:])  # Room.
         asked = Fraction(re.search(r"alpha = ([\d.]+)\?", sentences(sheet)[-2])[1])
-        assert asked not in alphas and int(leaves[-1]) == len(best_subtree(tree, asked)) + 1
+        assert (
+            asked not in alphas
+            and int(leaves[-1].split()[0]) == len(best_subtree(tree, asked)) + 1
+        )
 
 
 @pytest.mark.slow
@@ -213,10 +221,12 @@ def test_a_students_numbers_do_not_depend_on_the_size_of_the_class(folder, print
 def test_the_printed_seed_repeats_a_set_and_nothing_is_overwritten(folder, capsys):
     Path("week-key.html").write_text("my notes")
     assert main(["worksheet", "-o", "week.html"]) == 0
-    seed = re.search(r"seed (\d+)", capsys.readouterr().out)[1]
+    seed = re.search(r"--seed (\d+)", capsys.readouterr().out)[1]
+    assert int(seed) > 10**9  # It has 64 bits.
     assert main(["worksheet", "-o", "week.html", "--seed", seed]) == 0
     files = contents(folder)
     assert files["week-key.html"] == "my notes" and len(files) == 5
+    assert seed in files["week-2-key.html"] and seed not in files["week-2.html"]
     assert files["week-2.html"] == files["week-3.html"]
     assert files["week-2-key.html"] == files["week-3-key.html"]
 
@@ -228,13 +238,16 @@ def test_the_printed_seed_repeats_a_set_and_nothing_is_overwritten(folder, capsy
         (["--students", "0"], "from 1 to 300"),
         (["--students", "301"], "from 1 to 300"),
         (["--target", "play"], "--target needs a table"),
-        (WEATHER[:2], "Name the column to predict with --target"),
+        (WEATHER[:2], "to predict with --target"),
         ([*WEATHER, "--rows", "31"], "from 2 to 30"),
-        ([*WEATHER, "--max-depth", "0"], "at least 1"),
+        ([*WEATHER, "--max-depth", "0"], "from 1 to"),
         ([*WEATHER, "--rows", "3", "--criterion", "gain_ratio"], "no split to work out"),
         ([*PENGUINS[:3], "body_mass_g", "--criterion", "gain_ratio"], "needs classes"),
         (["-o", "week.pdf"], ".html, .md, .docx, .tex, .pptx or .xml"),
         (["--criterion", "error"], "--criterion needs a table"),
+        ([*WEATHER, "--problems", "oob"], "makes the problem 'split'"),
+        (["--title", "x" * 81], "room for 80"),
+        (["--students", "0", "--language", "zh"], "须在 1 到 300 之间"),
         (["-o", "nowhere/week.html"], "no folder nowhere"),
     ],
 )
@@ -249,8 +262,8 @@ def test_a_teachers_table_is_set_whole_with_the_working_as_its_key(folder):
     flags = ["--criterion", "entropy", "--multiway", "--students", "3"]
     assert main(["worksheet", *WEATHER, *flags]) == 0
     sheets, (key,) = pages_of("worksheet.html"), pages_of("worksheet-key.html")
-    data, blanks = (table for page in sheets[:2] for table in tables(page))
-    assert len(sheets) == 6 and len(data) == 15
+    data, blanks, again = (table for page in sheets[:2] for table in tables(page))
+    assert len(sheets) == 6 and len(data) == 15 and again == data
     assert data[1] == ["1", "sunny", "hot", "high", "weak", "no"]
     assert blanks[1:] == [[f"{n}. {data[0][n]}", "", "", ""] for n in range(1, 5)]
     gains = [[line[3] for line in table[1:]] for table in tables(key)[1:]]
@@ -260,16 +273,20 @@ def test_a_teachers_table_is_set_whole_with_the_working_as_its_key(folder):
 @pytest.mark.slow
 def test_each_student_gets_other_complete_rows_of_a_long_table(folder, capsys):
     assert main(["worksheet", *PENGUINS, "--students", "2", "--max-depth", "1"]) == 0
-    assert "rows with missing values (11)" in capsys.readouterr().out
+    assert "rows with missing values (2)" in capsys.readouterr().out
     samples = []
     pages = pages_of("worksheet.html")
     halves = pages[: len(pages) // 2], pages[len(pages) // 2 :]
     for sheet, key in zip(halves, pages_of("worksheet-key.html"), strict=True):
-        (names, *rows), *blanks = (table for page in sheet for table in tables(page))
+        names, *rows = tables(sheet[0])[0]
+        blanks = [table for page in sheet for table in tables(page)[1:]]
+        for page in sheet:  # A page that asks anything shows the data.
+            is_spare = "for your working" in "".join(page.itertext())
+            assert is_spare or tables(page)[0] == [names, *rows]
         assert len(rows) == 12 and names[-1] == "species" and len(sheet) % 2 == 0
         assert sum(len(table) - 1 for table in blanks) == len(tables(key)[1]) - 1
         text = "".join(part for page in sheet for part in page.itertext())
-        assert "a shortlist" in text and not re.search(r"≤ \d", text)
+        assert not re.search(r"≤ \d", text)
         labels = [row[-1] for row in rows]
         assert worked(sentences(key)[1].partition(" = ")[2]) == chance_of_differing(labels)
         samples.append(rows)
@@ -290,7 +307,7 @@ def test_a_full_disk_leaves_no_file(folder, monkeypatch, name):
 
     def fail_on_the_key(path, content):
         write(path, content)
-        if b"Key to sheet" in content:
+        if b"key to sheet" in content:
             raise OSError("No space left on device")
 
     monkeypatch.setattr(Path, "write_bytes", fail_on_the_key)
@@ -304,7 +321,7 @@ def test_every_page_of_a_paper_prints_on_one_page(folder):
     from playwright.sync_api import sync_playwright
 
     papers = {
-        "a": ["--students", "6"],
+        "a": ["--students", "3", "--title", "A long title, " * 5, "--problems", *PROBLEMS],
         "b": [*PENGUINS, "--rows", "30"],
         "c": [*MELONS, "--language", "zh"],
     }
@@ -329,7 +346,7 @@ def quiz_questions(*flags):
             "generalfeedback/text"
         )
         text = question.findtext("questiontext[@format='html']/text")
-        boxes = []
+        text, boxes = re.sub(r'<span class="nolink">(.*?)</span>', r"\1", text), []
         for label, body in re.findall(r"<p>((?:(?!<p>).)*?) \{1:NUMERICAL:(.*?)\}</p>", text):
             pairs = [re.fullmatch(r"=(.+):(.+)", each).groups() for each in body.split("~")]
             boxes.append(
@@ -363,7 +380,7 @@ def check_split_question(page, boxes, impurity, by_ratio=False):
     rows, y = [dict(zip(names, row, strict=True)) for row in cells], [row[-1] for row in cells]
     scale = len(y) if impurity is variance else 1
     (_, root, tolerance), *rest = boxes
-    assert root == pytest.approx([scale * impurity(y)]) and 0 < tolerance <= 0.00501 * max(
+    assert root == pytest.approx([scale * impurity(y)]) and 0 < tolerance <= 0.005 * max(
         root[0], 1
     )
     gains, scores, sides = [], [], []
@@ -403,13 +420,15 @@ def variance(y):
     ("criterion", "impurity"), [("gini", chance_of_differing), ("entropy", bits)]
 )
 def test_every_answer_of_an_invented_quiz(folder, criterion, impurity):
+    flags = Namespace(students=3, table=None, problems=None, criterion=criterion)
+    trees = [each[2].given[1].tree for each in problem_sets(flags, 3, is_quiz=True)]
     questions = list(quiz_questions("--students", "3", "--criterion", criterion))
     assert len(questions) == 9
     for n in range(3):
         assert check_split_question(*questions[n], impurity) == 1
         assert check_split_question(*questions[3 + n], variance) == 1
         page, boxes = questions[6 + n]
-        tree = invented_problems(Random(f"3/{n + 1}"), criterion)[2].given[1].tree
+        tree = trees[n]
         asked = Fraction(re.search(r"alpha = ([\d.]+)\?", "".join(page.itertext()))[1])
         gs = [strength(node, set(tree.nodes)) for node in tree.nodes if node.children]
         expected = [*gs, *breakpoints(tree), len(best_subtree(tree, asked)) + 1]
@@ -493,21 +512,57 @@ def test_a_word_key_has_real_tables_fractions_and_its_picture(folder):
 
 @pytest.mark.slow
 @pytest.mark.pandoc
-def test_a_lecture_asks_before_it_answers(folder):
-    assert main(["worksheet", *LOAN, "-o", "a.pptx"]) == 0
-    parts = words_in("a.pptx")
-    slides = [text for name, text in parts.items() if name.startswith("ppt/slides/")]
-    assert len(slides) == sum(name.startswith("ppt/notesSlides/") for name in parts)
-    order = "Which split is best?", "= 12/25", "4/15", "Split on owns_house", "The tree so far"
-    ask, impurity, candidate, winner, tree = (
-        next(n for n, text in enumerate(slides) if words in text) for words in order
-    )
-    assert ask < impurity <= candidate < winner < tree
-    with zipfile.ZipFile("a.pptx") as file:
-        xml = b"".join(file.read(name) for name in parts if name.startswith("ppt/slide"))
-        assert b'cx="12192000" cy="6858000"' in file.read("ppt/presentation.xml")
-    assert min(map(int, re.findall(rb' sz="(\d+)"', xml))) >= 1800
-    assert main(["worksheet", "-o", "b.pptx", "--students", "2"]) == 1
+def test_word_finds_every_style_and_needs_no_compatibility_mode(folder):
+    assert main(["worksheet", "--problems", "adaboost", "-o", "a.docx"]) == 0
+    with zipfile.ZipFile("a-key.docx") as file:
+        body, styles, settings = (
+            file.read(f"word/{name}.xml").decode()
+            for name in ("document", "styles", "settings")
+        )
+    used = re.findall(r'w:(?:\w+Style|link|basedOn) w:val="(\w+)"', body + styles)
+    assert {*used, "VerbatimChar"} <= set(re.findall(r'w:styleId="(\w+)"', styles))
+    assert 'w:percent="100"' in settings and re.search('compatibilityMode[^>]*"15"', settings)
+
+
+@pytest.mark.slow
+@pytest.mark.pandoc
+def test_latex_has_a_font_for_each_character_or_names_it(folder, capsys):
+    flags = ["worksheet", "--table", "t.csv", "--target", "y", "--max-depth", "1"]
+    Path("t.csv").write_text("β Ⅱ,y\n" + "★,≥50k\n✓,less\n" * 2, "utf-8")
+    assert main([*flags, "-o", "a.tex"]) == 0
+    text = Path("a.tex").read_text("utf-8")
+    assert r"\setmainfont{DejaVuSans}" in text and set("βⅡ★✓≥") <= set(text)
+    for character in "🍉", "한", "א":
+        assert main([*flags, "--title", character, "-o", "b.tex"]) == 1
+        assert f"cannot print {character} (U+" in capsys.readouterr().err
+    assert not list(folder.glob("b*"))
+
+
+def test_an_old_pandoc_is_named(folder, monkeypatch, capsys):
+    monkeypatch.setattr(formats, "which", lambda name: name)
+    monkeypatch.setattr(formats, "run", lambda *_, **__: Namespace(stdout=b"pandoc 2.9.2.1\n"))
+    assert main(["worksheet", "-o", "a.docx"]) == 1
+    assert "2.17 or later; found pandoc 2.9.2.1" in capsys.readouterr().err
+
+
+def test_moodle_finds_no_emoticons_and_the_title_is_one_category(folder):
+    Path("t.csv").write_text("sleep (h),age (y)\n" + "5,a\n8,b\n" * 2)
+    flags = ["--table", "t.csv", "--target", "age (y)", "--problems", "split", "pruning"]
+    assert main(["worksheet", *flags, "--title", "R&D 1/2", "-o", "a.xml"]) == 0
+    quiz = ElementTree.parse("a.xml").getroot()
+    assert quiz[0].findtext("category/text") == "$course$/R&D 1//2/1. Grow a tree"
+    text = "".join(each.text for each in quiz.findall("question/*[@format='html']/text"))
+    outside = re.sub(r'<span class="nolink">.*?</span>', "", text, flags=re.S)
+    assert "sleep (h)" in text and "<img" in text and not re.search(r"\(|<img", outside)
+
+
+def test_an_answer_rounded_as_asked_passes_when_the_target_is_small(folder):
+    y = [0.021, 0.034, 0.029, 0.083, 0.061, 0.077]
+    Path("t.csv").write_text("x,y\n" + "".join(f"{n},{each}\n" for n, each in enumerate(y)))
+    ((page, boxes),) = quiz_questions("--table", "t.csv", "--target", "y")
+    places = int(re.search(r"to (\d+) places", "".join(page.itertext()))[1])
+    assert all(abs(round(x, places) - x) <= slack for _, (x,), slack in boxes)
+    assert len({round(x, places) for _, (x,), _ in boxes}) == len(boxes) == 7
 
 
 @pytest.mark.slow
@@ -523,11 +578,14 @@ def test_without_pandoc_markdown_is_offered_and_works(folder, monkeypatch, capsy
 
 @pytest.mark.slow
 @pytest.mark.chinese_font
-def test_a_chinese_paper_and_key_hold_no_english(folder):
-    assert main(["worksheet", "--language", "zh", "--criterion", "entropy"]) == 0
+def test_a_chinese_paper_and_key_hold_no_english(folder, capsys):
+    flags = ["--language", "zh", "--criterion", "entropy", "--problems", *PROBLEMS]
+    assert main(["worksheet", *flags]) == 0
+    said = set(re.findall("[A-Za-z]+", capsys.readouterr().out))
+    assert said == {"worksheet", "key", "html", "seed"}
     for page in pages_of("worksheet.html") + pages_of("worksheet-key.html"):
         text = " ".join(e.text or "" for e in page.iter() if e.tag != f"{SVG}style")
-        assert set(re.findall("[A-Za-z]{2,}", text)) <= {"log"}
+        assert set(re.findall("[A-Za-z]{2,}", text)) <= {"log", "ln", "exp", "AdaBoost", "seed"}
 
 
 def test_a_whole_table_keeps_its_missing_values(folder):

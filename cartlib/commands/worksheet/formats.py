@@ -5,20 +5,25 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from html import escape
 from pathlib import Path
+from shutil import which
 from string import Template
 from subprocess import PIPE, run
 from tempfile import TemporaryDirectory
+from unicodedata import bidirectional
 
-from cartlib.commands.worksheet.layouts import Notes, with_marks
+from cartlib.commands.worksheet.layouts import with_marks
 from cartlib.commands.worksheet.problems import Problem
+from cartlib.pictures.fonts import FIRST_CJK, main_font
 from cartlib.pictures.paint_matplotlib import png_bytes
 from cartlib.pictures.paint_svg import to_svg
 from cartlib.support.files import write_whole
 from cartlib.support.language import SPOKEN, say
+from cartlib.support.wording import format_number
 from cartlib.working.page import Block, Figure, Formula, Grid, Section, as_html
 
 TEMPLATES = Path(__file__).with_name("templates")
 PAGE = 490, 600  # The most room for a picture, in points.
+OLDEST_PANDOC = 2, 17
 FRACTION = re.compile(r"(\d+(?:\.\d+)?)/(\d+(?:\.\d+)?)")
 
 
@@ -30,12 +35,36 @@ def pictures_folder(path: Path) -> Path:
     return path.with_name(re.sub(r"\W", "-", path.stem) + "-pictures")  # LaTeX trips on # or %.
 
 
-def html(pages: list[Section]) -> str:
-    body, title = "", say("Decision trees by hand")
+def check_pandoc(ending: str) -> None:
+    about = run(["pandoc", "--version"], capture_output=True).stdout if which("pandoc") else b""
+    if tuple(map(int, re.findall(rb"\d+", about)[:2])) < OLDEST_PANDOC:
+        raise OSError(say(
+            "A {ending} file needs the pandoc program, version 2.17 or later; found {found}. "
+            "Run `conda install -c conda-forge pandoc`, or see pandoc.org. Without it, use "
+            "-o FILE.md or FILE.html.",
+            ending=ending, found=about.partition(b"\n")[0].decode().strip() or say("none"),
+        ))  # fmt: skip
+
+
+def needs_ctex(text: str) -> bool:
+    """Whether there is Chinese. It refuses what LaTeX would drop, or print backwards."""
+    fonts, letters = (main_font(False), main_font(True)), set(text) - set("\n\t")
+    others = {c for c in letters if not all(font.get_char_index(ord(c)) for font in fonts)}
+    lost = {c for c in others if c < FIRST_CJK or not c.encode("gb2312", "ignore")}
+    if lost := lost | {c for c in letters if bidirectional(c) in ("R", "AL")}:
+        raise ValueError(say(
+            "A .tex paper cannot print {characters}. Use -o FILE.docx or FILE.html.",
+            characters=" ".join(f"{c} (U+{ord(c):04X})" for c in sorted(lost)[:12]),
+        ))  # fmt: skip
+    return bool(others)
+
+
+def html(title: str, pages: list[Section]) -> str:
+    body = ""
     for page in pages:
         content = as_html(page.blocks, lambda figure: to_svg(figure.picture(page=PAGE)))
-        body += f"<article><h1>{page.title}</h1>{content}</article>\n"
-    return fill_in("paper.html", language=SPOKEN.get(), title=title, pages=body)
+        body += f"<article><h1>{escape(page.title)}</h1>{content}</article>\n"
+    return fill_in("paper.html", language=SPOKEN.get(), title=escape(title), pages=body)
 
 
 class Markdown:
@@ -47,8 +76,7 @@ class Markdown:
 
     def inline(self, text: str) -> str:
         plain = re.sub(r"[\\`*_{}\[\]<>#|$~^@&]", r"\\\g<0>", text)
-        # LibreOffice stretches a formula on a slide.
-        if isinstance(text, Formula) and self.path.suffix != ".pptx":
+        if isinstance(text, Formula):
             plain = FRACTION.sub(r"$\\frac{\1}{\2}$", plain)
         return "<br>".join(line.strip() or "&nbsp;" for line in re.split("\r\n?|\n", plain))
 
@@ -67,15 +95,14 @@ class Markdown:
                 name = f"{pictures_folder(self.path).name}/{len(self.pictures) + 1}.png"
                 self.pictures[name] = png_bytes(picture := block.picture(page=PAGE))
                 yield f"![{self.inline(' '.join(picture.alt.split()))}]({name})"
-            elif isinstance(block, Notes):
-                yield f"::: notes\n{self.inline(block)}\n:::"
             else:
                 yield self.inline(block)
 
     def converted(self) -> bytes:
         command = ["pandoc", f"--defaults={TEMPLATES / 'pandoc.yaml'}"]
         if self.path.suffix == ".tex":
-            command.append(f"--template={TEMPLATES / 'paper.latex'}")
+            command += ["--to=latex-smart", f"--template={TEMPLATES / 'paper.latex'}"]
+            command.append(f"--metadata=chinese:{needs_ctex(self.text)}")
         with TemporaryDirectory() as folder:
             write_all({Path(folder, name): png for name, png in self.pictures.items()})
             command.append(f"--output={(result := Path(folder, self.path.name))}")
@@ -85,10 +112,10 @@ class Markdown:
             return result.read_bytes()
 
 
-def files(pages: list[Section], path: Path) -> dict[Path, bytes]:
+def files(title: str, pages: list[Section], path: Path) -> dict[Path, bytes]:
     """A document in the format that its ending names, with any pictures that it links to."""
     if path.suffix in (".html", ".htm"):
-        return {path: html(pages).encode()}
+        return {path: html(title, pages).encode()}
     markdown = Markdown(pages, path)
     content = markdown.text.encode() if path.suffix == ".md" else markdown.converted()
     beside = markdown.pictures if path.suffix in (".md", ".tex") else {}
@@ -108,24 +135,31 @@ def write_all(files: dict[Path, bytes]) -> None:
 
 def moodle_text(blocks: Iterable[Block]) -> str:
     ruled = re.sub("<table[^>]*>", '<table border="1" cellpadding="4">', as_html(blocks))
-    return ruled.replace("{", "&#123;")  # A brace would start an answer box.
+    # Outside such a span, Moodle turns (y) into an emoticon, even in a picture's alt text.
+    kept = re.sub("(?<=>)(<img[^>]*>|[^<]+)", r'<span class="nolink">\1</span>', ruled)
+    return kept.replace("{", "&#123;")  # A brace would start an answer box.
 
 
 def cloze(problem: Problem, variant: int) -> str:
     """One question, with a box for each answer, and the working as its feedback."""
-    text = moodle_text([*problem.given, say("Answer in decimals, to three places.")])
+    rule = say("Answer in decimals, to {n} places.", n=problem.places)
+    text = moodle_text([*problem.given, rule])
     for part in (part for part in problem.parts if part.answers):
         text += moodle_text([with_marks(part.question, part.marks)])
         for label, right, tolerance in part.answers:
-            values = "~".join(f"={float(x):.8g}:{float(tolerance):.3g}" for x in right)
+            values = "~".join(
+                f"={format_number(float(x), 8)}:{format_number(float(tolerance))}"
+                for x in right
+            )
             text += moodle_text([label]).replace("</p>", f" {{1:NUMERICAL:{values}}}</p>")
-    name, feedback = f"{problem.title} ({variant})", moodle_text(problem.key)
+    name, feedback = f"{problem.title} ({variant})", moodle_text(problem.worked)
     return fill_in("question.xml", name=name, text=escape(text), feedback=escape(feedback))
 
 
-def quiz(students: list[list[Problem]]) -> str:
+def quiz(title: str, students: list[list[Problem]], seed: int) -> str:
     """A category for each problem, which holds every student's variant of it."""
-    entries, top = "", say("Decision trees by hand")
+    entries = f"<!-- seed {seed} -->\n"  # Moodle does not import a comment.
+    top = escape(title).replace("/", "//")  # One slash would start a subcategory.
     for variants in zip(*students, strict=True):
         entries += fill_in("category.xml", top=top, name=variants[0].title)
         entries += "".join(cloze(problem, n) for n, problem in enumerate(variants, start=1))

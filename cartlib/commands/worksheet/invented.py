@@ -30,15 +30,19 @@ LABEL_STORIES = (
 NUMBER_STORIES = ("hours", "score"), ("weeks", "height"), ("degrees", "drinks sold")
 
 
-def invented_problems(random: Random, criterion: str) -> list[Problem]:
-    labels = show_working(*random_labels(random, criterion), criterion, max_depth=1)
+def split(random: Random, criterion: str = "gini") -> Problem:
+    working = show_working(*random_labels(random, criterion), criterion, max_depth=1)
+    return split_problem(say("The best first split"), working)
+
+
+def regression(random: Random) -> Problem:
     X, y, new_x = random_numbers(random)
-    numbers = show_working(X, y, "squared_error", max_depth=1)
-    return [
-        split_problem(say("1. The best first split"), labels),
-        split_problem(say("2. A regression split"), numbers, new_x),
-        pruning_problem(say("3. A pruning sequence"), *random_tree(random)),
-    ]
+    working = show_working(X, y, "squared_error", max_depth=1)
+    return split_problem(say("A regression split"), working, new_x)
+
+
+def pruning(random: Random) -> Problem:
+    return pruning_problem(say("A pruning sequence"), *random_tree(random))
 
 
 def random_labels(random: Random, criterion: str) -> tuple[pd.DataFrame, pd.Series]:

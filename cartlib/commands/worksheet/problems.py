@@ -1,11 +1,14 @@
 """A problem as plain data: what is given, what is asked, and the answers."""
 
+from collections.abc import Sequence
+from math import floor, log10
 from typing import NamedTuple
 
 from cartlib.support.language import listed, say, sentences
 from cartlib.support.table import Array, Table
 from cartlib.support.trees import Tree
 from cartlib.support.wording import exactly
+from cartlib.words.nodes import leaf_count
 from cartlib.working import words
 from cartlib.working.candidates import Candidate, Number
 from cartlib.working.page import Block, Figure, Formula, Grid, Section
@@ -13,7 +16,7 @@ from cartlib.working.pruning import Pruning, show_pruning
 from cartlib.working.steps import Step, Working, shortlist
 
 GAP = "_" * 8
-TOLERANCE = 0.005  # Enough for a student who rounds to three places at every step.
+TOLERANCE = 0.002  # Enough for a student who rounds to three places at every step.
 REMINDERS = {
     "gini": "Gini impurity is 1 minus the sum of the squared class shares.",
     "entropy": "Entropy is the sum of −p log₂(p) over the class shares p.",
@@ -35,15 +38,31 @@ class Part(NamedTuple):
     room: Block  # Where to work, on paper.
     scheme: str  # What earns the marks.
     answers: list[Answer]
-    marks: int = 1  # One for each answer, unless only a person can mark it.
+    key: Sequence[Block] = ()  # Its working, unless the problem's `working` covers it.
+    judged: int = 0  # Marks that only a person can give.
+
+    @property
+    def marks(self) -> int:
+        return len(self.answers) + self.judged
 
 
 class Problem(NamedTuple):
     title: str
     given: list[Block]
     parts: list[Part]
-    key: list[Block]
-    working: Working | Pruning
+    key: Sequence[Block] = ()
+    working: Working | Pruning | None = None
+    classes: Sequence[str] = ()
+    places: int = 3  # The decimal places that a quiz asks for.
+
+    @property
+    def answers(self) -> list[Answer]:
+        return [answer for part in self.parts for answer in part.answers]
+
+    @property
+    def worked(self) -> list[Block]:
+        """The key or, where no tree is worked, a section for each part."""
+        return [*self.key] or [Section(part.question, part.key) for part in self.parts]
 
 
 def data_grid(step: Step) -> Grid:
@@ -78,13 +97,19 @@ def split_problem(title: str, working: Working, new_x: int | None = None) -> Pro
     lines, name = shortlist(root.candidates), words.criterion_name(table)
     is_shortlist, whole = len(lines) < len(root.candidates), lines[0].node
     scale = 1 if table.classes else whole.n_rows  # Squared errors are summed, not averaged.
-    tolerance = TOLERANCE * (1 if table.classes else whole.cost)
+    tolerance, places = TOLERANCE, 3
+    if not table.classes:  # Small errors need more places, so that rounding stays within it.
+        tolerance, places = (
+            float(lines[0].node.cost) / 1000,
+            max(3, 3 - floor(log10(lines[0].node.cost))),
+        )
     names, scores = [], []
     for n, line in enumerate(lines, start=1):
         names.append(f"{n}. {candidate_name(table, line, GAP, is_shortlist)}")
         value = line.gain_ratio if working.method.by_ratio else scale * line.gain
+        slack = tolerance / min(line.split_entropy, 1) if working.method.by_ratio else tolerance
         scores.append(
-            Answer(f"{n}. {candidate_name(table, line, 't')} → {score}", [value], tolerance)
+            Answer(f"{n}. {candidate_name(table, line, 't')} → {score}", [value], slack)
         )
     ask = [say("(b) Work out the {score} of each candidate split.", score=score)]
     ask += working.shortlist_note(root, len(lines))
@@ -100,20 +125,30 @@ def split_problem(title: str, working: Working, new_x: int | None = None) -> Pro
         ),
         Part(
             sentences(*ask), blank_grid(working.headings(), names, 3),
-            say("One mark for each line of the first table below."), scores, len(scores),
+            say("One mark for each line of the first table below."), scores,
         ),
         Part(say("(c) Which split is best?"), "\n", say(" or ").join(winners), [best]),
     ]  # fmt: skip
     if new_x is not None:
         x, (y,) = table.columns[0].name, working.tree.predict([[new_x]])
         question = say("(d) What does it predict for {x} = {value}?", x=x, value=new_x)
-        parts.append(Part(question, "\n", exactly(y), [Answer(str(table.target), [y], 0.05)]))
+        answer = Answer(str(table.target), [y], TOLERANCE)
+        path = Figure(working.tree, {"highlight": [new_x]})
+        parts.append(Part(question, "\n", f"{table.target} = {exactly(y)}", [answer], [path]))
     elif working.max_depth != 1:
         parts.append(whole_tree_part(working))
     task = say("We want to predict {target}.", target=table.target)
     intro = sentences(task, say(REMINDERS[table.criterion]), working.conventions())
     key = working.body(root) if working.max_depth == 1 else working.blocks()[1:]
-    return Problem(title, [intro, data_grid(root)], parts, key, working)
+    return Problem(
+        title,
+        [intro, data_grid(root)],
+        parts,
+        key,
+        working,
+        [*map(str, table.classes or ())],
+        places,
+    )
 
 
 def whole_tree_part(working: Working) -> Part:
@@ -122,7 +157,7 @@ def whole_tree_part(working: Working) -> Part:
         ask = sentences(ask, say("Stop at depth {depth}.", depth=working.max_depth))
     n_splits = sum(not node.is_leaf for node in working.tree.nodes[1:])
     scheme = say("Two marks for each split below the root, and one for the drawing.")
-    return Part(ask, "\n" * min(8 * n_splits + 5, 45), scheme, [], 2 * n_splits + 1)
+    return Part(ask, "\n" * min(8 * n_splits + 5, 18), scheme, [], judged=2 * n_splits + 1)
 
 
 def pruning_problem(title: str, tree: Tree, alpha: float) -> Problem:
@@ -131,13 +166,13 @@ def pruning_problem(title: str, tree: Tree, alpha: float) -> Problem:
     gs = [Answer(f"g({t})", [g], 0.001) for t, g in first[["node", "g(t)"]].values]
     alphas = pruning.table.query("verdict == 'prune'")["g(t)"].tolist()
     rounds = [Answer(say("Round {n}", n=n + 1), [a], 0.001) for n, a in enumerate(alphas)]
-    n_leaves = pruning.trees[sum(each < alpha for each in alphas)].get_n_leaves()
+    best = pruning.trees[sum(each < alpha for each in alphas)]
     columns = [say("node"), "R(t)", "R(Tₜ)", say("leaves"), "g(t)"]
     parts = [
         Part(
             say("(a) Work out g(t) for each internal node."),
             blank_grid(columns, list(map(str, first["node"])), 2),
-            say("One mark for each line of the first table below."), gs, len(gs),
+            say("One mark for each line of the first table below."), gs,
         ),
         Part(
             say(
@@ -145,14 +180,18 @@ def pruning_problem(title: str, tree: Tree, alpha: float) -> Problem:
                 "left, until only the root remains. Give each round's alpha."
             ),
             blank_grid([say("round"), *columns], [""] * 7, 2),  # Spare rows give no hint.
-            listed(map(words.amount, alphas)), rounds, len(rounds),
+            listed(map(words.amount, alphas)), rounds,
         ),
         Part(
             say("(c) How many leaves has the best subtree at alpha = {alpha}?", alpha=alpha),
-            "\n\n", str(n_leaves), [Answer(say("leaves"), [n_leaves])],
+            "\n\n", leaf_count(best), [Answer(say("leaves"), [best.get_n_leaves()])],
+            [say("Prune in every round whose alpha is at most {alpha}.", alpha=alpha),
+             Figure(best, {"brief": True})],
         ),
     ]  # fmt: skip
     intro = say("This tree was grown on {n} rows.", n=tree.root.n_rows)
-    figure = Figure(tree, {"node_ids": True, "size": (480, 340), "colors": "grey"})
+    figure = Figure(
+        tree, {"node_ids": True, "size": (480, 340), "colors": "grey", "brief": True}
+    )
     key: list[Block] = [Section(name, [grid, end]) for name, grid, end in pruning.steps]
     return Problem(title, [sentences(intro, pruning.rules), figure], parts, key, pruning)
