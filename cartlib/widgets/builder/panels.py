@@ -12,8 +12,9 @@ from cartlib.pictures.shapes import Box, Shape, Text
 from cartlib.pictures.tree_picture import tree_picture
 from cartlib.support.language import say
 from cartlib.support.table import Table
-from cartlib.support.trees import Tree, decrease
+from cartlib.support.trees import Tree
 from cartlib.support.wording import format_number
+from cartlib.topics.importance import decrease
 from cartlib.tree import TIE, Node
 from cartlib.widgets.builder.model import HandTree, Move, link, total_loss
 from cartlib.words.nodes import impurity_name, leaf_count
