@@ -214,6 +214,8 @@ def with_criterion(split: Callable, criterion: str | Callable) -> Callable:
     impurity = impurity_of(criterion)
     if "criterion" in asked:
         return partial(split, criterion=criterion)
+    if callable(inner := chosen.get("split", asked.get("split"))):  # As lesson 19's has.
+        split = partial(split, split=with_criterion(inner, criterion))
     if "running" in asked:  # Lesson 07's, which works on arrays.
         running = RUNNING[NAMES[impurity]] if impurity in NAMES else running_form(impurity)
         return lambda X, y: split(np.array(X), np.array(y), running=running)

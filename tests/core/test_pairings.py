@@ -11,6 +11,7 @@ import pytest
 import cartlib
 from cartlib import by_hand, pruning, splits, to_text, with_names
 from cartlib.course.comparing import compare
+from cartlib.topics.forest import random_split
 
 RANDOM = np.random.default_rng(14)
 X = RANDOM.integers(8, size=(40, 3)).tolist()
@@ -52,7 +53,9 @@ CRITERIA = [*FUNCTIONS, *((name, name) for name in FORMS)]
 CRITERIA += [("gini", splits.running_gini), ("squared_error", splits.running_mse)]
 ON_LISTS = [cartlib.best_split2, cartlib.best_split, by_hand.best_split2]
 ON_LISTS += [third_is_required, third_has_a_default]
-SPLITS = [*ON_LISTS, splits.best_split]
+EVERY_FEATURE = partial(random_split, max_features=3, rng=np.random.default_rng(0))
+SPLITS = [*ON_LISTS, splits.best_split, EVERY_FEATURE]
+SPLITS += [partial(EVERY_FEATURE, split=splits.best_split)]
 
 
 def classes_for(name):
