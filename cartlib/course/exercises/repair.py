@@ -30,7 +30,7 @@ def swapped_words(lines: list[str], names: list[str]) -> Iterator[Change]:
     for kind in [*COMMON["alike"], names]:
         for n, line in enumerate(lines):
             found = [token for token in TOKEN.finditer(line) if token[0] in kind]
-            yield from ((n, *token.span(), other) for token, other in product(found, kind))
+            yield from ((n, t.start(), t.end(), other) for t, other in product(found, kind))
 
 
 def rearranged(node: Any, names: list[str]) -> Iterator[str]:
@@ -39,8 +39,8 @@ def rearranged(node: Any, names: list[str]) -> Iterator[str]:
     whole, texts = ast.unparse(node), [ast.unparse(part) for part in parts]
     yield from [*texts, whole.replace(" * 2", " ** 2")]
     yield from (whole.replace(f", {text}", "").replace(f"{text}, ", "") for text in texts)
-    for a, b in combinations(texts, 2):
-        yield b.join(piece.replace(b, a) for piece in whole.split(a))
+    for one, other in combinations(texts, 2):
+        yield other.join(piece.replace(other, one) for piece in whole.split(one))
     if isinstance(node, ast.BinOp):
         a, op, b = node.left, node.op, node.right
         if isinstance(a, ast.BinOp):

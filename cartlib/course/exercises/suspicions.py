@@ -11,13 +11,7 @@ from cartlib.course.exercises.guides import COMMON, Guide, first_sign
 from cartlib.course.exercises.repair import repair
 from cartlib.course.exercises.resemblance import OF_AN_ANSWER, resemblance
 from cartlib.course.exercises.running import run
-from cartlib.course.exercises.values import (
-    AnySuch,
-    Index,
-    inside,
-    kind,
-    show,
-)
+from cartlib.course.exercises.values import AnySuch, Index, inside, kind, show
 from cartlib.support.language import say
 
 OTHER_KIND = "your function returns {yours}, not {right}."
