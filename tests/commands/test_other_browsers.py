@@ -104,6 +104,7 @@ def student(request):
         yield Student(browser)
 
 
+@pytest.mark.filterwarnings("ignore:setting remote_server_addr")  # Selenium's, to itself.
 def test_a_lesson_a_slider_and_a_hand_in(student, address, tmp_path):
     student.open(address)
     student.choose("Edit", "Clear Outputs of All Cells")

@@ -26,6 +26,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from cartlib.commands.cli import main
+from cartlib.commands.launcher import lessons_folder
 from cartlib.commands.site import drafting, find_course, pages, preview, running
 from cartlib.commands.site.formulas import to_mathml
 from cartlib.commands.site.frames import slider_html
@@ -229,6 +230,19 @@ def test_an_exercise_is_shown_without_what_its_checks_print(tmp_path, monkeypatc
     assert main(["export", str(tmp_path / "site"), "--course", str(tmp_path)]) == 0
     cells = read_page(tmp_path / "site/exercises/02_gini.html").select(".code_cell")
     assert {"Likely" in cell.text for cell in cells if "check(" in cell.text} == {False}
+
+
+@pytest.mark.parametrize("language", ["en", pytest.param("zh", marks=pytest.mark.chinese_font)])
+def test_a_blank_capstone_prints_no_advice_to_run_it_again(language, tmp_path):
+    sheet = lessons_folder(language) / "exercises/capstone.ipynb"
+    write_notebook(tmp_path / lessons_folder(language) / "capstone.ipynb", "# Mine")
+    (tmp_path / sheet).parent.mkdir()
+    shutil.copy(COURSE / sheet, tmp_path / sheet)
+    options = ["--course", str(tmp_path), "--language", language]
+    assert main(["export", str(tmp_path / "site"), *options]) == 0
+    page = read_page(tmp_path / "site/exercises/capstone.html")
+    assert page.select(".needs")
+    assert not any(re.search("run|运行", x.text) for x in page.select(".output_subarea"))
 
 
 @pytest.mark.chinese_font

@@ -13,6 +13,7 @@ from nbformat import NotebookNode
 from cartlib.commands.kernels import run_notebook
 from cartlib.commands.site import cache
 from cartlib.commands.site.course import ANSWERS, TEXTS, checked_cells
+from cartlib.commands.site.reading import NEEDS_KERNEL
 
 # Run before the first cell, this makes each slider show as HTML and not as a widget.
 SET_UP = """
@@ -41,6 +42,8 @@ class Runner:
                 cell.outputs = nbformat.from_dict(outputs)
         for cell in hidden:
             cell.outputs = []
+        for cell in cells if hidden else []:  # Such as "Finish step 1, then run this again".
+            cell.outputs = [x for x in cell.outputs if not is_advice(x)]
 
     def outputs(self, cells: list[NotebookNode], name: Path) -> list[list[dict]]:
         code = repr([(cell.source, cell.metadata.get("tags")) for cell in cells])
@@ -65,6 +68,10 @@ class Runner:
                 saved.write(self.course / file, file)
         cache.remember(entry, content.getvalue())
         return outputs
+
+
+def is_advice(output: NotebookNode) -> bool:
+    return bool(NEEDS_KERNEL.search(output.get("text", "")))
 
 
 def only_imports(code: str) -> bool:
