@@ -42,8 +42,12 @@ def lecture(problem: Problem) -> Iterator[Slide]:
         yield legible(
             *(Slide(part.question, [data], x, part.scheme) for x in (more or rules, []))
         )
-        is_text = all(isinstance(block, str) for block in part.key)
-        yield Slide(part.scheme, [data], part.key) if is_text else Slide(part.scheme, part.key)
+        if all(isinstance(block, str) for block in part.key):  # A line alone says too little.
+            yield legible(
+                Slide(part.scheme, [data], part.key), Slide(part.scheme, [data, *part.key])
+            )
+        else:
+            yield Slide(part.scheme, part.key)
         for grid in (block for block in part.key if isinstance(block, Grid)):
             # The next part builds on this one, so it is asked beside this one's table.
             data, more = (grid, []) if grid.headings[0] == say("row") else (data, [grid])
@@ -106,7 +110,7 @@ def scores(working: Working, lines: list[Candidate], is_tall: bool) -> Grid:
         headings[1] += f" ({' : '.join(map(str, table.classes))})"
     for row, line in zip(rows, lines, strict=True):
         names = side_names(table.columns[line.rule.feature], line.rule)
-        names = names if line.is_multiway else [say("left"), say("right")]
+        names = names if line.is_multiway else [say("true"), say("false")]
         held = [
             " : ".join(format_count(float(n), 3) for n in branch.sums)
             if table.classes else words.contents(table, branch)

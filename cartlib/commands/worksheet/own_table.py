@@ -19,7 +19,7 @@ from cartlib.models.estimators import CARTClassifier, CARTRegressor
 from cartlib.spreadsheet.reading import find_names
 from cartlib.support.language import listed, say
 from cartlib.support.wording import exactly
-from cartlib.working.steps import Working, show_working
+from cartlib.working.steps import Working, shortlist, show_working
 
 MOST_ROWS, MOST_FEATURES = 30, 8  # A book's table is set whole, and a longer one is sampled.
 SAMPLE_ROWS, SAMPLE_FEATURES = {"split": 12, "regression": 8}, 4
@@ -124,11 +124,8 @@ def alike(
 
     def shape(rows: tuple[int, ...]) -> tuple[int, int, int]:
         steps = work(rows).steps
-        return (
-            quick_count(rows),
-            len(steps[0].candidates),
-            sum(not s.node.is_leaf for s in steps),
-        )
+        n_splits = sum(not step.node.is_leaf for step in steps)
+        return quick_count(rows), len(shortlist(steps[0].candidates)), n_splits
 
     def effort(rows: tuple[int, ...]) -> int:
         return sum(len(step.candidates) for step in work(rows).steps)

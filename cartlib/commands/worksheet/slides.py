@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from io import BytesIO
-from itertools import chain
+from itertools import chain, pairwise
 from textwrap import wrap
 from typing import Any, NamedTuple
 
@@ -32,8 +32,11 @@ class Slide(NamedTuple):
 
 
 def span(text: str, size: int) -> float:
-    """Office's letters are narrower than those that we can measure, but its Chinese is not."""
-    return 0.85 * text_width(text, size) + 0.3 * size * (width(text) - len(text))
+    """Office's letters are narrower than ours. Its Chinese is not, and has gaps around it."""
+    n_gaps = sum(width(a) != width(b) for a, b in pairwise(text))
+    return 0.85 * text_width(text, size) + size * (
+        0.15 * (width(text) - len(text)) + n_gaps / 4
+    )
 
 
 def lines_of(text: str, room: float, size: int) -> list[str]:
