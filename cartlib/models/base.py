@@ -62,7 +62,9 @@ class Estimator(BaseEstimator):
         return vars(self).get("tree_") or vars(self).get("ensemble_")
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        return (self._grown() or super())._repr_mimebundle_(**options)
+        if grown := self._grown():
+            return grown._repr_mimebundle_()
+        return super()._repr_mimebundle_(**options)
 
     @property
     def _repr_html_(self) -> Any:

@@ -182,8 +182,8 @@ def gradient_boost(
     """Gradient boosting: by "log_loss" for two classes, and for a number by "squared_error"
     or "absolute_error". With no `loss`, the target decides between the first two.
 
-    >>> gradient_boost([[1], [2]], [0.5, 4.5], 2, learning_rate=0.5).predict([[1]]).tolist()
-    [1.0]
+    >>> gradient_boost([[1], [2]], [10, 20], 2, learning_rate=0.5).predict([[1]]).tolist()
+    [11.25]
     """
     check_number("rounds", rounds, 1, whole=True)
     loss = loss or ("squared_error" if is_quantity(y) else "log_loss")

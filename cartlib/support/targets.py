@@ -44,7 +44,7 @@ def is_quantity(y: Any) -> bool:
     values = set(targets)
     if not all(isinstance(value, Real) for value in values):
         return False
-    rarely_repeat = len(values) > max(2, 0.75 * len(targets))
+    rarely_repeat = len(values) > 0.75 * len(targets) and not values <= {0, 1}
     return rarely_repeat or len(values) > MOST_CLASSES or any(value % 1 for value in values)
 
 

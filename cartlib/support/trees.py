@@ -96,6 +96,10 @@ class Tree:
             vars(self)["_last_walk"] = nodes, [node.children for node in nodes]
         return nodes
 
+    @property
+    def task(self) -> str:
+        return "regression" if self.classes is None else "classification"
+
     def get_depth(self) -> int:
         """The most splits on any path from the root to a leaf."""
         return max(depth for _, depth in walk(self.root))

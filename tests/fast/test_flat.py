@@ -8,8 +8,12 @@ import pandas as pd
 import pytest
 from random_tables import random_table
 
+import cartlib
 from cartlib import C45Classifier, CARTClassifier, ID3Classifier, load_dataset
+from cartlib.by_hand import midpoint
 from cartlib.fast import flat
+from cartlib.fast.ranks import sort_by_rank
+from cartlib.fast.steps import MOST_SLOTS, short_midpoints
 from cartlib.general.grow import Limits
 from cartlib.models.cart import grow_cart
 from cartlib.support.targets import CRITERIA
@@ -62,3 +66,29 @@ def test_the_flat_form_does_not_keep_its_tree_alive():
     assert model.fit([[0], [1]], [1, 0]).predict([[0]]).tolist() == [1]
     gc.collect()
     assert tree() is None
+
+
+def test_short_midpoints_are_those_worked_on_paper():
+    rng = np.random.default_rng(0)
+    pairs = np.sort(rng.normal(size=(2, 3000)) * 10.0 ** rng.integers(-3, 11, 3000), axis=0)
+    low, high = (
+        np.array([round(x, i % 9) for i, x in enumerate(line.tolist())]) for line in pairs
+    )
+    quick = short_midpoints(low, high)
+    known = ~np.isnan(quick) & (low < high)
+    assert 1000 < known.sum() < 3000
+    assert quick[known].tolist() == [*map(midpoint, low[known].tolist(), high[known].tolist())]
+
+
+def test_a_feature_with_too_many_categories_for_the_steps_is_still_followed():
+    codes = np.arange(3 * MOST_SLOTS) % (MOST_SLOTS + 9)
+    X = [[f"c{code}", i % 7] for i, code in enumerate(codes)]
+    model = cartlib.CARTClassifier().fit(X, (codes % 3 == 0) ^ (np.arange(len(X)) % 7 > 4))
+    X += [["new", 6], [None, 1]]
+    assert (model.predict(X) == model.tree_.predict(X)).all()
+
+
+def test_keys_too_wide_to_carry_their_place_sort_the_same():
+    ranks = np.array([5, 1, 3, 2, 0, 4])
+    for step in 1, 2**58:
+        assert sort_by_rank(np.repeat([0, step], 3), ranks)[0].tolist() == [1, 2, 0, 4, 3, 5]

@@ -7,6 +7,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 from sklearn import datasets, ensemble
 from sklearn.metrics import mean_squared_error, zero_one_loss
 from sklearn.model_selection import train_test_split
@@ -281,12 +283,58 @@ def test_bad_input_says_what_to_use(call, message):
         call()
 
 
+def test_a_category_of_whole_numbers_is_classes_and_the_repr_names_the_task():
+    X, y = np.arange(39.0)[:, None], pd.Series(np.arange(39) // 3, dtype="category")
+    model = grow_forest(X, y, 5)
+    assert "classification" in repr(model) and set(model.predict(X)) <= set(range(13))
+    assert "regression" in repr(grow_forest(X, y.astype(int), 5))
+    assert grow_forest(X, y.array, 1).classes == tuple(range(13))
+    assert cartlib.tree_builder(X, y).tree.task == "classification"
+    assert cartlib.show_working(X, y, max_depth=1).tree.task == "classification"
+    for boost in adaboost, gradient_boost:
+        with pytest.raises(ValueError, match="two classes, but y has 13"):
+            boost(X, y)
+
+
+@pytest.mark.parametrize("leaf", [1, 3])
+def test_a_bagged_tree_is_carts_tree_with_the_surrogates_that_its_rows_needed(leaf):
+    X, y = cartlib.load_dataset("credit")
+    X, y = X[:200], y[:200]
+    bag = cartlib.ForestClassifier(1, max_features=None, min_samples_leaf=leaf).fit(X, y)
+    sample = forest.bootstrap(200, np.random.default_rng(0))
+    cart = CARTClassifier(min_samples_leaf=leaf).fit(X.iloc[sample], y.iloc[sample]).tree_
+    (tree,) = bag.ensemble_.trees
+    assert cartlib.to_text(tree) == cartlib.to_text(cart)
+    pairs = [(a.rule, b.rule) for a, b in zip(tree.nodes, cart.nodes, strict=True) if a.rule]
+    backed = [pair for pair in pairs if pair[0].surrogates]
+    assert 0 < len(backed) < len(pairs)
+    for pair in backed:
+        ours, whole = (
+            [(s.rule.feature, s.flipped, s.agreement) for s in rule.surrogates] for rule in pair
+        )
+        assert ours == whole
+
+
 def test_only_a_long_fit_shows_progress(monkeypatch, capsys):
     adaboost(TEN, SIGNS, 3)
     assert capsys.readouterr().err == ""
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
     adaboost(TEN, SIGNS, 3)
     assert "Grown 1 of 3 trees" in capsys.readouterr().err
+
+
+@pytest.mark.slow
+def test_in_a_notebook_progress_is_no_error_and_leaves_no_text():
+    source = """
+from cartlib.support import progress
+progress.QUIET_SECONDS = 0
+with progress.Progress(3) as line:
+    line.advance(1)
+progress.Progress(3).advance(2)
+"""
+    notebook = new_notebook(cells=[new_code_cell(source)])
+    outputs = NotebookClient(notebook).execute().cells[0].outputs
+    assert [output.data["text/plain"] for output in outputs] == ["", "Grown 2 of 3 trees"]
 
 
 @pytest.mark.slow

@@ -1,10 +1,14 @@
 """The estimators among scikit-learn's tools, and what each parameter does."""
 
+import pickle
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from oracle import outline
 from pytest import approx
+from sklearn.base import clone
 from sklearn.datasets import make_friedman1
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
@@ -14,6 +18,8 @@ from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils.estimator_checks import check_estimator
 
 import cartlib as c
+from cartlib.fast import collapse
+from cartlib.support.subtrees import cut_back
 
 CLASSIFIERS = [c.CARTClassifier, c.ID3Classifier, c.C45Classifier]
 
@@ -148,3 +154,35 @@ def test_an_unfitted_model_says_so():
         c.CARTClassifier().predict([[1]])
     with pytest.raises(TypeError, match="call fit"):
         c.to_text(c.CARTClassifier())
+
+
+@pytest.mark.parametrize("kind", [c.CARTClassifier, c.C45Classifier])
+def test_a_model_follows_its_tree_when_a_node_is_cut_by_hand(kind):
+    X, y = c.load_dataset("penguins")
+    X, y = (X, y) if kind is c.CARTClassifier else (X.dropna(), y[X.dropna().index])
+    model = kind().fit(X, y)
+    tree, whole = model.tree_, model.predict_proba(X)
+    node, n_subtrees = tree.root.children[0], len(collapse.fast_pruning_path(tree).n_leaves)
+    expected = clone(model).fit(X, y)
+    expected.tree_ = cut_back(tree, {node})
+    children, node.children = node.children, ()
+    for cut in model, pickle.loads(pickle.dumps(model)):
+        assert cut.get_n_leaves() == cut.tree_.get_n_leaves() == expected.get_n_leaves()
+        assert cut.get_depth() == expected.get_depth()
+        assert c.to_text(cut) == c.to_text(expected)
+        assert (cut.apply(X) == expected.apply(X)).all()
+        assert (cut.predict(X) == cut.tree_.predict(X)).all()
+        assert cut.predict_proba(X) == approx(expected.predict_proba(X))
+        assert cut.feature_importances_ == approx(expected.feature_importances_)
+        assert len(collapse.fast_pruning_path(cut.tree_).n_leaves) < n_subtrees
+    node.children = children
+    assert (model.predict_proba(X) == whole).all()
+
+
+def test_a_model_follows_a_value_or_a_threshold_that_is_changed_by_hand():
+    model = c.CARTRegressor().fit([[1], [3]], [10, 20])
+    assert model.predict([[1], [2.5]]).tolist() == [10, 20]
+    model.tree_.root.children[0].value = (7.0,)
+    assert model.predict([[1], [2.5]]).tolist() == [7, 20]
+    model.tree_.root.rule = replace(model.tree_.root.rule, threshold=2.75)
+    assert model.predict([[1], [2.5]]).tolist() == [7, 7]

@@ -124,7 +124,7 @@ def test_a_learners_split_function_drives_the_slider():
     ("y", "criterion"),
     [
         (["a", "b"], "gini"),
-        ([1.0, 5.0], "gini"),
+        ([1.0, 5.0, 5.0], "gini"),
         ([True, False], "gini"),
         ([1.1, 1.3], "squared_error"),
         (range(13), "squared_error"),
