@@ -11,6 +11,7 @@ import pytest
 
 import cartlib
 from cartlib.commands.cli import COMMANDS
+from cartlib.models.parameters import MEANINGS
 from cartlib.pictures.options import Options
 
 LIMITS = (
@@ -31,7 +32,7 @@ SIGNATURES = {
     "grow_tree": "X, y, max_depth=None, *, criterion='gini', split=best_split2",
     "Tree": "root, columns, classes=None, criterion='gini', target=None, weighted=False, "
     "meaning=None",
-    "from_sklearn": "model, feature_names=None, class_names=None",
+    "from_sklearn": "model, feature_names=None, class_names=None, *, member=None, missing=True",
     "split_table": "X, y, criterion=None, *, multiway=False",
     "show_working": "X, y, criterion=None, *, multiway=False, max_depth=None, language=None",
     "tree_builder": "X, y, *, criterion=None, held_out=None, language=None",
@@ -91,9 +92,9 @@ FLAGS = {
     "draw": f"{TABLE} -o --output --max-depth --prune --language --node --node-ids --hide "
     "--colors --class-names",
     "worksheet": f"{TABLE} --students --seed -o --output --language --table --criterion "
-    "--multiway --max-depth --rows",
+    "--multiway --max-depth --rows --problems --title",
     "mark": "-o --output --time-limit",
-    "export": "--course --solutions --live --pyodide --include --language",
+    "export": "--course --solutions --live --pyodide --preview --include --language",
 }
 ESTIMATORS = [name for name in SIGNATURES if name.endswith(("Classifier", "Regressor"))]
 TREES = [name for name in ESTIMATORS if "n_estimators" not in SIGNATURES[name]]
@@ -124,6 +125,23 @@ def test_each_name_has_an_example_and_is_in_the_manual(name):
         [name] if name in ("Tree", "Ensemble") else [name, *inspect.signature(thing).parameters]
     )
     assert [word for word in wanted if not re.search(rf"\b{word}\b", manual)] == []
+
+
+@pytest.mark.parametrize("name", ESTIMATORS)
+def test_help_and_the_manual_explain_each_parameter_in_the_same_words(name):
+    estimator, manual = getattr(cartlib, name), (DOCS / "api.md").read_text("utf-8")
+    for parameter, value in estimator().get_params().items():
+        meaning = MEANINGS[parameter]
+        assert f"{parameter} : default={value!r} {meaning}" in " ".join(
+            estimator.__doc__.split()
+        )
+        assert re.search(rf"^\| `{parameter}` \|.*\| {re.escape(meaning)} \|", manual, re.M)
+
+
+def test_no_docstring_points_to_a_page_that_the_wheel_lacks():
+    pages = "|".join(rf"\b{page.stem}\.md" for page in DOCS.glob("*.md"))
+    sources = Path(cartlib.__file__).parent.rglob("*.py")
+    assert [path.name for path in sources if re.search(pages, path.read_text("utf-8"))] == []
 
 
 @pytest.mark.parametrize("name", TREES)

@@ -38,6 +38,8 @@ def with_parameters(estimator: Class) -> Class:
     lines = [inspect.cleandoc(estimator.__doc__ or ""), "", "Parameters", "----------"]
     for name, parameter in inspect.signature(estimator).parameters.items():
         lines.append(f"{name} : default={parameter.default!r}")
-        lines.append(textwrap.indent(textwrap.fill(MEANINGS[name]), "    "))
+        lines.append(
+            textwrap.indent(textwrap.fill(MEANINGS[name], break_on_hyphens=False), "    ")
+        )
     estimator.__doc__ = "\n".join(lines)
     return estimator

@@ -13,12 +13,6 @@ from cartlib.support.targets import label_array
 from cartlib.tree import Node, vote
 
 
-def decrease(node: Node) -> float:
-    """The impurity that a node's split removes, times the node's weight."""
-    after = sum(child.weight * child.impurity for child in node.children)
-    return node.weight * node.impurity - after
-
-
 def walk(root: Node) -> Iterator[tuple[Node, int]]:
     """Every node with its depth: a parent first, then its children from left to right."""
     to_visit = [(root, 0)]
