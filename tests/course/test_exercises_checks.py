@@ -27,7 +27,7 @@ from cartlib.course.exercises.guides import translated
 from cartlib.course.exercises.values import KINDS, AnySuch, same, show
 from cartlib.support.language import LANGUAGES, speaking
 
-CODE = [name for name, exercise in EXERCISES.items() if isinstance(exercise, Code)]
+CODE = [name for name, exercise in EXERCISES.items() if type(exercise) is Code]
 BY_HAND = [name for name, exercise in EXERCISES.items() if isinstance(exercise, ByHand)]
 
 

@@ -100,7 +100,7 @@ def edits(code: str) -> Iterator[Edit]:
 def repair(function: Any, is_right: Callable[[Callable], bool]) -> str:
     """What to say of the first edit that makes the function, with its helpers, right."""
     code, deadline = source.text(function), time.monotonic() + SECONDS
-    if not code.startswith("def ") or function.__closure__:
+    if not code.startswith("def ") or isinstance(function, type) or function.__closure__:
         return ""
     tried = {code}
     for lines, said in edits(code):

@@ -30,7 +30,10 @@ def names_in(function: Any) -> list[str]:
 
 
 def with_helpers(function: Any) -> list[FunctionType]:
-    """The function, and those of the same notebook that it names."""
+    """The function (or a class's methods), and those of the same notebook that it names."""
+    if isinstance(function, type):
+        methods = [item for item in vars(function).values() if isinstance(item, FunctionType)]
+        return [helper for method in methods for helper in with_helpers(method)]
     own = getattr(function, "__globals__", {})
     named = [function, *map(own.get, names_in(function))]
     return [f for f in named if isinstance(f, FunctionType) and f.__globals__ is own]
