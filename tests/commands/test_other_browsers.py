@@ -39,7 +39,9 @@ def firefox():
 
 
 def webkit():
-    service = webdriver.webkitgtk.service.Service(program("WebKitWebDriver"))
+    # With no graphics card, compositing one spinner takes more time than Python does.
+    plain = os.environ | {"WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
+    service = webdriver.webkitgtk.service.Service(program("WebKitWebDriver"), env=plain)
     if not os.environ.get("DISPLAY"):
         pytest.skip("WebKit needs a screen")
     return webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service)
