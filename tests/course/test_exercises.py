@@ -23,6 +23,7 @@ from cartlib.course.exercises.values import plain, same
 
 REBUILD = "stale: run python tools/build_exercises.py"
 SAVED = Path(__file__).parent.parent / "saved"
+NUMBERED = [path for path in SOLUTIONS if path.name[0].isdigit()]
 HIDDEN = {"answer", "blank", "worked"}
 CHECK = re.compile(r'^check\("(\w+)", (\w+)\)$', re.MULTILINE)
 EXAMPLE = re.compile(r"For example, `(.+?)` returns `(.+?)`")
@@ -74,9 +75,9 @@ def untouched():
 
 
 def test_each_set_of_exercises_has_its_lesson_and_its_module_of_checks():
-    assert {path.name for path in SOLUTIONS[:-1]} <= {path.name for path in LESSONS}
+    assert {path.name for path in NUMBERED} <= {path.name for path in LESSONS}
     modules = [module.__name__.rpartition(".")[2] for module in MODULES]
-    assert {f"lesson{path.name[:2]}" for path in SOLUTIONS[:-1]} <= set(modules)
+    assert {f"lesson{path.name[:2]}" for path in NUMBERED} <= set(modules)
     assert sum(len(module.EXERCISES) for module in MODULES) == len(EXERCISES), (
         "a name is reused"
     )
@@ -146,7 +147,7 @@ def test_an_exercise_gives_nothing_away(path):
             assert cell.source not in text
 
 
-@pytest.mark.parametrize("path", SOLUTIONS[:-1], ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", NUMBERED, ids=lambda path: path.stem)
 def test_each_set_has_all_four_kinds_and_links_back_and_on(path):
     cells = read(FOLDER / path.name).cells
     kinds = re.findall(r"^## \d\. ([\w ]+):", "\n".join(c.source for c in cells), re.MULTILINE)
@@ -209,7 +210,7 @@ def test_the_statements_agree_with_the_answers_and_the_checks(path):
 def test_the_capstone_runs_whatever_a_learner_calls_their_helpers_and_arguments():
     names = {"check": lambda *_: None, "passes": lambda *_: True, "as_tree": as_tree}
     names["display"] = repr
-    cells = code_cells(read(SOLUTIONS[-1]))[1:]
+    cells = code_cells(read(SOLUTIONS[0].with_name("capstone.ipynb")))[1:]
     for cell in cells:
         if "blank" in tags(cell):
             source = cell.source.replace("leaves_of", "n_leaves")

@@ -8,7 +8,7 @@ from learners import run_cell, said
 from cartlib.course.exercises import verdict_for
 from cartlib.course.exercises.engine import Status
 
-CELLS = nbformat.read(SOLUTIONS[-1], as_version=4).cells
+CELLS = nbformat.read(SOLUTIONS[0].with_name("capstone.ipynb"), as_version=4).cells
 CAPSTONE = "\n".join(cell.source for cell in CELLS if "blank" in cell.metadata.get("tags", []))
 GINI = "return 1 - sum((y.count(label) / len(y)) ** 2 for label in sorted(set(y)))"
 LOOP = "t = 1\n    for k in set(y):\n        t -= (y.count(k) / len(y)) ** 2\n    "

@@ -7,28 +7,24 @@ from operator import ge, gt
 from random import Random
 from typing import Any
 
+import pandas as pd
+
 from cartlib.by_hand import gini, make_leaf
-from cartlib.course.exercises import dict_trees, exact, hints, inputs
+from cartlib.course.exercises import dict_trees, exact, hints, inputs, source
 from cartlib.course.exercises.diagnosis import Mistake
 from cartlib.course.exercises.dict_trees import SIDES, Node, as_leaf, divide, leaves
-from cartlib.course.exercises.engine import Code, Exercises
+from cartlib.course.exercises.engine import Code, Exercises, Status, Verdict
+from cartlib.course.exercises.guides import Guide, first_sign
 from cartlib.course.exercises.lesson02 import WRONG_GINIS
 from cartlib.course.exercises.lesson04 import SEARCH, any_split
 from cartlib.course.exercises.lesson05 import Grower, grow_exercise
 from cartlib.course.exercises.values import one_of, rounded
 from cartlib.models.checked_growing import with_names
+from cartlib.support.language import say
 from cartlib.support.rows import as_lists
 from cartlib.support.table import by_name
 from cartlib.support.trees import Tree
 from cartlib.tree import Split
-
-SPLIT_TIE = (
-    "your split ties for best, but is not the first that does. Equal scores can differ a "
-    "little as floats, so replace the best only if the new score is lower by more than 1e-10."
-)
-NOT_PER_ROW = "your R(t) is rows x Gini. Divide it by the rows of the whole tree."
-OWN_ROWS = "you divided by the rows of the subtree. R(t) divides by those of the whole tree."
-ROUNDED_G = "you go wrong only when g(t) is close to alpha. Do not round R(t) or g(t)."
 
 
 def as_tree(tree: Node, X: Any, y: Any) -> Tree:
@@ -90,13 +86,59 @@ def close_calls() -> list[tuple]:
     return [(pair, 0.5), (pair, 0), (useless, 0), (words, g - 1e-8), (words, g + 1e-8)]
 
 
+def classify(max_depth: int, alpha: float, X: list, y: list, X_new: list) -> dict:
+    tree = rounded(prune(Grower(counts=True).grow(X, y, max_depth), alpha))
+    labels = [dict_trees.predict(tree, row) for row in X_new]
+    return {"predict(X_new)": labels, "classes_": sorted(set(y)), "is_classifier": True}
+
+
+def draw_settings(random: Random, size: int) -> tuple:
+    settings = random.choice([1, 2, 20]), random.choice([0.013, 0.093, 0.173])
+    return *settings, *inputs.table(random, size + 1, 2), inputs.table(random, 4, 2)[0]
+
+
+class Classifier(Code):
+    """A class, used as a search uses it: copied, given new settings, and fitted again."""
+
+    def judge(self, kind: Any, guide: Guide) -> Verdict:
+        from sklearn.base import clone, is_classifier
+
+        def use(max_depth: int, alpha: float, X: list, y: list, X_new: list) -> dict:
+            kind().fit([[0, 0]], ["z"]).predict([[0, 0]])
+            model = clone(kind(max_depth=0, alpha=0.5)).fit([[0, 0]], ["z"])
+            model.set_params(max_depth=max_depth, alpha=alpha)
+            table = pd.DataFrame(X, index=range(len(y), 0, -1), columns=["u", "v"])
+            model.fit(table, pd.Series(y, index=table.index))
+            labels = model.predict(pd.DataFrame(X_new, columns=table.columns))
+            facts = {"classes_": model.classes_, "is_classifier": is_classifier(model)}
+            return {"predict(X_new)": labels, **facts}
+
+        if not isinstance(kind, type):
+            status = Status.NOT_ATTEMPTED if kind is ... else Status.FAILED
+            return Verdict(status, say("Write a class, and give `check` its name alone."))
+        vars(use)["__wrapped__"] = getattr(
+            kind, "fit", None
+        )  # The time limit watches its code.
+        verdict = super().judge(use, guide | {"signs": []})
+        code = "\n".join(map(source.text, vars(kind).values()))
+        sign = verdict.status is Status.FAILED and first_sign(
+            guide["signs"], verdict.detail, code
+        )
+        return verdict._replace(mistake=sign or verdict.mistake)
+
+
+WRONG_CLASSIFIERS: list[Mistake] = [
+    (hints.NOT_PRUNED, lambda max_depth, alpha, *rows: classify(max_depth, 0, *rows)),
+    (hints.OWN_DEPTH, lambda max_depth, alpha, *rows: classify(20, alpha, *rows)),
+    (hints.PREDICTS_TRAINING, lambda depth, alpha, X, y, _: classify(depth, alpha, X, y, X)),
+]
 WRONG_PRUNES: list[Mistake] = [
     (hints.PER_LEAF, partial(prune, kept=0)),
-    (NOT_PER_ROW, partial(prune, n_rows=lambda whole, link: 1)),
-    (OWN_ROWS, partial(prune, n_rows=lambda whole, link: link["rows"])),
+    (hints.R_NOT_PER_ROW, partial(prune, n_rows=lambda whole, link: 1)),
+    (hints.R_OF_OWN_ROWS, partial(prune, n_rows=lambda whole, link: link["rows"])),
     (hints.TOP_DOWN, partial(prune, top_down=True)),
     (hints.KEPT_ON_TIE, partial(prune, keeps=ge)),
-    (ROUNDED_G, lambda tree, a: one_of([prune(tree, a + by) for by in (0.005, -0.005)])),
+    (hints.ROUNDED_G, lambda tree, a: one_of([prune(tree, a + by) for by in (0.005, -0.005)])),
 ]
 EXERCISES: Exercises = {
     "gini": Code(
@@ -110,7 +152,7 @@ EXERCISES: Exercises = {
     "first_best_split": replace(
         SEARCH,
         right=lambda X, y: exact.best_splits(X, y)[0],
-        mistakes=[(SPLIT_TIE, any_split), *SEARCH.mistakes],
+        mistakes=[(hints.SPLIT_TIE, any_split), *SEARCH.mistakes],
     ),
     # This tree is compared with the library's, so its leaves keep the tie rule.
     "grow_with_counts": grow_exercise(Grower(True, lambda y: exact.commonest(y)[:1])),
@@ -121,5 +163,8 @@ EXERCISES: Exercises = {
         close_calls(),
         is_reused=True,
         ready_made="prune",
+    ),
+    "sklearn_classifier": Classifier(
+        classify, draw_settings, WRONG_CLASSIFIERS, ready_made="fit|grow", draws_per_size=3
     ),
 }
