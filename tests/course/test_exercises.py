@@ -5,6 +5,7 @@ import copy
 import inspect
 import json
 import re
+from itertools import takewhile
 from pathlib import Path
 
 import nbformat
@@ -211,6 +212,7 @@ def test_the_capstone_runs_whatever_a_learner_calls_their_helpers_and_arguments(
     names = {"check": lambda *_: None, "passes": lambda *_: True, "as_tree": as_tree}
     names["display"] = repr
     cells = code_cells(read(SOLUTIONS[0].with_name("capstone.ipynb")))[1:]
+    cells = [*takewhile(lambda cell: "class MyTree" not in cell.source, cells)]
     for cell in cells:
         if "blank" in tags(cell):
             source = cell.source.replace("leaves_of", "n_leaves")

@@ -104,9 +104,8 @@ class Classifier(Code):
         from sklearn.base import clone, is_classifier
 
         def use(max_depth: int, alpha: float, X: list, y: list, X_new: list) -> dict:
-            kind().fit([[0, 0]], ["z"]).predict([[0, 0]])
-            model = clone(kind(max_depth=0, alpha=0.5)).fit([[0, 0]], ["z"])
-            model.set_params(max_depth=max_depth, alpha=alpha)
+            (model := kind()).fit([[0, 0]], ["z"]).predict([[0, 0]])
+            model.set_params(**clone(kind(max_depth=max_depth, alpha=alpha)).get_params())
             table = pd.DataFrame(X, index=range(len(y), 0, -1), columns=["u", "v"])
             model.fit(table, pd.Series(y, index=table.index))
             labels = model.predict(pd.DataFrame(X_new, columns=table.columns))
@@ -120,7 +119,7 @@ class Classifier(Code):
             kind, "fit", None
         )  # The time limit watches its code.
         verdict = super().judge(use, guide | {"signs": []})
-        code = "\n".join(map(source.text, vars(kind).values()))
+        code = "\n".join(source.text(m).partition("\ndef ")[0] for m in vars(kind).values())
         sign = verdict.status is Status.FAILED and first_sign(
             guide["signs"], verdict.detail, code
         )

@@ -156,7 +156,7 @@ WRONG_ERRORS: list[Mistake] = [
     (hints.EVERY_TREE, partial(oob_error, saw=(False, True))),
     (hints.NOT_DIVIDED, partial(oob_error, total=sum)),
     (hints.ROOT_TAKEN, partial(oob_error, total=lambda losses: mean(losses) ** 0.5)),
-    (hints.ALL_ROWS, lambda *given: oob_error(*given, total=sum) / len(given[-1])),
+    (hints.OOB_OF_ALL, lambda *given: oob_error(*given, total=sum) / len(given[-1])),
     (hints.NOT_SQUARED, partial(oob_error, loss=lambda y, given: abs(y - mean(given)))),
     (hints.TREE_BY_TREE, partial(oob_error, loss=lambda y, g: mean([(y - a) ** 2 for a in g]))),
 ]
@@ -178,6 +178,7 @@ EXERCISES: Exercises = {
         lambda X, y, max_depth, split: just_this(grown(X, y, max_depth, split)),
         lambda random, n: (*table(random, n), random.choice([0, 1, 2, 20]), SPLITTERS[n % 2]),
         WRONG_GROWERS,
+        special=[([[5], [5]], [1, 2], 1, SPLITTERS[0])],
     ),
     "random_split": Own(
         random_split,
@@ -187,6 +188,7 @@ EXERCISES: Exercises = {
             Dice(random.randrange(9)),
         ),
         [(hints.PLACE_IN_DRAW, partial(random_split, back=False))],
+        special=[([[5, 5], [5, 5]], [1, 2], 1, Dice(0))],
     ),
     "forest": Own(forest, lambda random, n: (*table(random, n), 1 + n % 3, STUMP, Dice(n))),
     "forest_predict": Own(lambda trees, row: mean(answers(trees, row)), draw_trees),
