@@ -30,7 +30,8 @@ def random_split(
     shuffled = rng.permutation(len(X[0])).tolist()
     for n_drawn in range(max_features, len(shuffled) + 1):
         drawn = sorted(shuffled[:n_drawn])
-        position, threshold = split([[row[feature] for feature in drawn] for row in X], y)
+        narrow = [[row[feature] for feature in drawn] for row in X]
+        position, threshold = split(narrow, y)
         if position is not None:
             return drawn[position], threshold
     return None, None

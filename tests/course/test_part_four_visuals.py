@@ -1,4 +1,4 @@
-"""The sliders of lessons 19 to 21."""
+"""The sliders of lessons 19 to 23."""
 
 import re
 
@@ -7,7 +7,7 @@ import pytest
 from sklearn.datasets import make_moons
 
 from cartlib import adaboost, gradient_boost, grow_forest
-from cartlib.course.widgets import lesson19, lesson20, lesson21
+from cartlib.course.widgets import lesson19, lesson20, lesson21, lesson22, lesson23
 from cartlib.pictures.palette import ACCENT
 from cartlib.pictures.shapes import Dots, Text
 from cartlib.support.language import speaking
@@ -15,10 +15,14 @@ from cartlib.support.language import speaking
 MOONS, NEW = (make_moons(40, noise=0.3, random_state=seed) for seed in (0, 1))
 TEN = np.arange(10)[:, None], np.array([1, 1, 1, -1, -1, -1, 1, 1, 1, -1])
 WAVE = TEN[0], np.sin(np.arange(10))
+SIX = np.arange(1, 7)[:, None], np.array([0, 0, 1, 0, 1, 1])
 SLIDERS = [
     lambda: lesson19.forest_slider(grow_forest(*MOONS, 4), *MOONS, NEW),
     lambda: lesson20.round_stepper(adaboost(*MOONS, 4), *MOONS, ringed=[0]),
     lambda: lesson21.boosting_slider(*WAVE, WAVE),
+    lambda: lesson23.probability_slider(
+        gradient_boost(*SIX, 4, learning_rate=1, max_depth=1), *SIX
+    ),
 ]
 
 
@@ -74,3 +78,24 @@ def test_the_boosting_slider_fits_each_learning_rate_once(monkeypatch):
     for rate in (0.1, 1.0, 0.1):
         slider.frames(rate=rate)
     assert rates == [0.1, 1.0]
+
+
+def test_the_probability_slider_gives_the_losses_worked_by_hand():
+    assert "probability: log loss 0.418" in words(SLIDERS[3]().picture(n=1))
+    assert "probability: log loss 0.276" in words(SLIDERS[3]().picture(n=2))
+
+
+def test_the_vote_slider_shows_each_trees_vote_on_the_chosen_row():
+    forest = grow_forest(*MOONS, 3, max_depth=2)
+    slider = lesson19.vote_slider(forest, MOONS[0][:6])
+    for row in range(6):
+        for n, tree in enumerate(forest.trees, start=1):
+            vote = tree.predict(MOONS[0])[row]
+            assert re.search(f"Tree {n} votes (class )?{vote}", slider.picture(row=row).alt)
+
+
+def test_a_lower_threshold_finds_more_and_raises_more_false_alarms():
+    slider = lesson22.roc_slider(SIX[1] == 1, np.array([0.1, 0.2, 0.3, 0.4, 0.6, 0.9]))
+    for threshold, recall, false_rate in (0.5, "0.67", "0.00"), (0.25, "1.00", "0.33"):
+        alt = slider.picture(threshold=threshold).alt
+        assert f"recall: {recall}" in alt and f"false positive rate: {false_rate}" in alt

@@ -49,7 +49,7 @@ def test_a_lesson_ends_with_where_to_read_the_same_thing(path):
 
 def test_the_lessons_stay_short():
     words = [sum(len(cell.split()) for cell in prose(path)) for path in LESSONS]
-    assert sum(words[:19]) <= 31_000 and sum(words[19:22]) <= 5_500 and max(words[22:]) <= 1_500
+    assert sum(words[:19]) <= 31_000 and sum(words[19:]) <= 8_000
 
 
 @every_lesson

@@ -1,4 +1,4 @@
-"""Lesson 19: a forest that gains one tree after another."""
+"""Lesson 19: three trees that vote, and a forest that gains one tree after another."""
 
 from functools import cache
 
@@ -8,6 +8,7 @@ from cartlib.models.ensembles import Ensemble
 from cartlib.pictures.picture import Picture, beside
 from cartlib.pictures.regions import regions_picture
 from cartlib.pictures.scores import error_chart
+from cartlib.pictures.tree_picture import tree_picture
 from cartlib.support.language import say
 from cartlib.support.table import Array
 from cartlib.widgets.slider import Control, Slider
@@ -19,6 +20,17 @@ def stages(model: Ensemble) -> list[int]:
     """The numbers of trees at which a slider stops. The first few change the most."""
     most = len(model.trees)
     return [n for n in (1, 2, 3, 5, 10, 20, 50, 100, 200, 500) if n < most] + [most]
+
+
+def vote_slider(forest: Ensemble, rows: Array) -> Slider:
+    """The first trees side by side, with one row's path lit in each."""
+
+    def draw(row: int) -> Picture:
+        return tree_picture(forest, highlight=rows[row], size=(660, 300))
+
+    return Slider(
+        draw, Control("row", say("the row to vote on"), range(len(rows))), name="vote"
+    )
 
 
 def forest_slider(forest: Ensemble, X: Array, y: Array, held_out: tuple) -> Slider:
