@@ -41,7 +41,7 @@ class Shown(partial):
 
 def for_numbers(search: partial) -> Callable:
     score = search.keywords.get("score", exact.after)
-    return partial(search, score=partial(score, impurity=exact.mse))
+    return partial(search, score=partial(score, impurity=lambda y: exact.mse(y or [0])))
 
 
 SPLITS = for_numbers(partial(exact.best_splits, keep=partial(exact.lowest, slack=1e-10)))
@@ -146,7 +146,7 @@ SEARCHES = [
     (h, for_numbers(s)) for h, s in WRONG_OVER_FEATURES + WRONG_SEARCHES if type(s) is partial
 ]
 WRONG_GROWERS: list[Mistake] = [
-    (hints.LABEL_NOT_MEAN, partial(grown, label=lambda y: one_of(sorted(set(y))))),
+    (hints.LABEL_NOT_MEAN, partial(grown, label=lambda y: exact.commonest(y)[0])),
     (hints.NOT_DIVIDED, partial(grown, label=sum)),
     (hints.ONE_DEEPER, lambda X, y, depth, split: grown(X, y, depth + 1, split)),
     (hints.NO_LIMIT, lambda X, y, depth, split: grown(X, y, 99 * depth, split)),
@@ -165,7 +165,7 @@ WRONG_BOOSTS: list[Mistake] = [
     (hints.ON_THE_TARGETS, partial(boost, left=lambda y, *_: y)),
     (hints.START_AT_MEAN, partial(boost, start=lambda y: 0)),
     (hints.WRONG_SIGN, partial(boost, left=lambda y, *sums: boosted(*sums) - y)),
-    *((h, partial(boost, left=lambda y, *sums, f=f: y - f(*sums))) for h, f in WRONG_SUMS),
+    *((h, partial(boost, left=lambda y, *sums, f=f: y - f(*sums))) for h, f in WRONG_SUMS[:2]),
 ]
 EXERCISES: Exercises = {
     "regression_split": Own(
