@@ -110,7 +110,7 @@ def execute(notebook: NotebookNode) -> NotebookNode:
         # A saved widget has no kernel behind it. Its picture is saved instead, and only once.
         cell.outputs = [o for o in cell.outputs if "cartlib_still" not in o.get("metadata", {})]
         # Only a slow machine shows a progress line, and wipes it.
-        cell.outputs = [o for o in cell.outputs if not o.get("text", "").endswith("\r")]
+        cell.outputs = [o for o in cell.outputs if o.get("data") != {"text/plain": ""}]
         for output in cell.outputs:
             output.get("data", {}).pop(WIDGET, None)
             store_picture_once(output)

@@ -118,7 +118,9 @@ def given_statements() -> set[str]:
 
 def defines(text: str, variable: str) -> bool:
     name = re.escape(variable)
-    return bool(re.search(rf"^( *def {name}\b|{name}(\[.*\])? *=)", text, re.MULTILINE))
+    return bool(
+        re.search(rf"^( *(?:def|class) {name}\b|{name}(\[.*\])? *=)", text, re.MULTILINE)
+    )
 
 
 def answers_in(cells: list[Cell]) -> list[Answer]:

@@ -54,12 +54,13 @@ class Slider:
     """
 
     def __init__(
-        self, draw: Callable[..., Picture], *controls: Control, name: str = "picture"
-    ) -> None:
+        self, draw: Callable[..., Picture], *controls: Control, name: str = "picture",
+        task: str = "",
+    ) -> None:  # fmt: skip
         if not controls:
             raise ValueError("A slider needs at least one control.")
         self.draw, self.controls, self.name = draw, controls, name
-        self.language = SPOKEN.get()
+        self.language, self.task = SPOKEN.get(), task
 
     def picture(self, **settings: Any) -> Picture:
         """The picture for these settings, with any other control at its start."""
@@ -82,7 +83,8 @@ class Slider:
             return SliderWidget(self)
 
     def __repr__(self) -> str:
-        return f"<Slider: {', '.join(control.label for control in self.controls)}>"
+        labels = [control.label for control in self.controls]
+        return f"<Slider: {', '.join(filter(None, [*labels, self.task]))}>"
 
     def _repr_mimebundle_(self, **_: object) -> Any:
         return self.widget.bundle(self.picture(), repr(self))

@@ -54,7 +54,7 @@ def depth_slider(
 
     >>> from cartlib import load_dataset
     >>> depth_slider(*load_dataset("iris"), max_depth=3)
-    <Slider: depth>
+    <Slider: depth, classification>
     """
     criterion = criterion or guess_criterion(y)
     features = list(range(as_2d(X).shape[1]))
@@ -85,7 +85,7 @@ def depth_steps(experiment: Experiment) -> Slider:
     for depth in range(deepest + 1)[:DEPTHS_DRAWN_AHEAD]:
         draw(depth=depth)
     control = Control("depth", say("depth"), range(deepest + 1), start=min(2, deepest))
-    return Slider(draw, control, name="depth")
+    return Slider(draw, control, name="depth", task=experiment.tree.task)
 
 
 def alpha_slider(
@@ -100,7 +100,7 @@ def alpha_slider(
     The alpha shown gives the tree shown when it is passed to `prune`.
 
     >>> alpha_slider([[0], [1], [2], [3]], [0, 2, 10, 12], criterion="squared_error")
-    <Slider: alpha>
+    <Slider: alpha, regression>
     """
     everything = range(as_2d(X).shape[1])
     features = list(everything) if columns is None else feature_numbers(X, columns)
@@ -141,7 +141,8 @@ def alpha_steps(experiment: Experiment, cost: str) -> Slider:
         return three_panels(tree, table, chart, title, marked, strengths=True, cost=cost)
 
     start = next(alphas[labels[step]] for step in steps if leaves[step] <= READABLE_LEAVES)
-    return Slider(draw, Control("alpha", say("alpha"), alphas, start), name="alpha")
+    control = Control("alpha", say("alpha"), alphas, start)
+    return Slider(draw, control, name="alpha", task=full.task)
 
 
 def weakest_links(tree: Tree, cost: str) -> list[Node]:

@@ -59,7 +59,7 @@ def show_working(
     """Work out a whole tree: each node's rows, impurity, candidates and winner.
 
     A notebook shows the result, and `print` gives it as plain text. `criterion` and `multiway`
-    are those of `split_table`. docs/working.md says which estimator grows the same tree.
+    are those of `split_table`.
 
     >>> from cartlib import load_dataset
     >>> working = show_working(*load_dataset("weather"), "entropy", multiway=True)

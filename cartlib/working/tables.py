@@ -48,7 +48,7 @@ def split_table(
     fractions where those are short. `verdict` is "best" for the split that a tree takes, and
     "tie" for its equals. The criterion is "gini", or "squared_error" if y is a quantity,
     unless you name it or "entropy", "error" or "gain_ratio". `multiway` gives each category
-    its own branch. docs/working.md lists the columns.
+    its own branch.
 
     >>> from cartlib import load_dataset
     >>> working = split_table(*load_dataset("loan"))
@@ -116,7 +116,7 @@ def surrogate_table(model: Any, node: int = 0) -> pd.DataFrame:
     tree = tree_of(model)
     if node not in range(len(tree.nodes)):
         raise ValueError(f"The nodes are numbered 0 to {len(tree.nodes) - 1}; got {node!r}.")
-    rule, lines = tree.nodes[node].rule, []
+    rule, lines = tree.nodes[node].rule if tree.nodes[node].children else None, []
     for stand_in, flipped, agreement, out_of in rule.surrogates if rule else ():
         question = statement(tree.columns[stand_in.feature], stand_in.sides[0], stand_in.margin)
         lines.append((question, "right" if flipped else "left", agreement, out_of))

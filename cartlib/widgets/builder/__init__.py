@@ -19,7 +19,7 @@ class TreeBuilder(HandTree):
             self.widget.restart()
 
     def __repr__(self) -> str:
-        return f"<TreeBuilder: leaves {self.tree.get_n_leaves()}>"
+        return f"<TreeBuilder: {self.tree.task}, leaves {self.tree.get_n_leaves()}>"
 
     def _repr_mimebundle_(self, **_: object) -> Any:
         with speaking(self.language):
