@@ -14,6 +14,7 @@ def typical_alphas(breakpoints: list[float], beyond: float) -> list[float]:
     >>> typical_alphas([0, 1, 4], beyond=8)
     [0.0, 2.0, 8]
     """
+    # This is sqrt(low * high), in a form that is safe for huge and tiny alphas.
     return [sqrt(low) * sqrt(high) for low, high in pairwise(breakpoints)] + [beyond]
 
 

@@ -18,7 +18,7 @@ ALPHAS = (0, 0.01, 0.025, 0.04, 0.05, 0.075, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.
 
 def captioned(subtree: Tree, settings: str) -> Picture:
     """A subtree over the settings that give it."""
-    drawing = tree_picture(subtree, size=(360, 306), legend=False)
+    drawing = tree_picture(subtree, size=(360, 296), legend=False)
     return above(drawing, caption(settings, MUTED, width=360))
 
 
@@ -31,7 +31,7 @@ def price_slider(tree: Tree, subtrees: Iterable[tuple[int, int]]) -> Slider:
         best = prune(tree, alpha, "error")
         totals = {leaves: rate + alpha * leaves for leaves, rate in rates.items()}
         chart = Chart(
-            (300, 330), (max(totals) + 0.6, 0.4), (0, 1.1 * max(totals.values())),
+            (300, 320), (max(totals) + 0.6, 0.4), (0, 1.1 * max(totals.values())),
             title=say("winner: {leaves}", leaves=leaf_count(best)), x_label=say("leaves"),
             y_label=say("R(T) + α × leaves"), x_ticks=list(totals), legend_rows=1,
         )  # fmt: skip

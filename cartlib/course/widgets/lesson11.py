@@ -41,7 +41,7 @@ def fold_strip(n_folds: int, held_out: int) -> Picture:
 
 def fold_slider(X: Array, y: Array, folds: Array, alpha: float) -> Slider:
     """Each fold's tree over its training rows, and over the rows that it has not seen."""
-    n_folds, size = int(folds.max()) + 1, (WIDTH / 2, 280)
+    n_folds, size = int(folds.max()) + 1, (WIDTH / 2, 264)
 
     @cache
     def draw(fold: int) -> Picture:
@@ -82,7 +82,7 @@ def error_bar_slider(tree: Tree, scores: PruningScores) -> Slider:
         is_within = errors[leaves] <= (errors[best] + spreads[best]) * (1 + TIE)
         verdict = say("within 1 SE") if is_within else say("beyond 1 SE")
         title = f"{errors[leaves]:.3f} ± {spreads[leaves]:.3f}  {verdict}"
-        chart = scores_chart((300, 330), near, *choices, leaves, title)
+        chart = scores_chart((300, 320), near, *choices, leaves, title)
         alpha = table["alpha"][leaves]
         settings = f"ccp_alpha={printed_alpha(alpha, breakpoints)}"
         return beside(chart.picture(), captioned(prune(tree, alpha), settings))
