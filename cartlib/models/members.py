@@ -47,7 +47,7 @@ def sample_table(table: Table, ranks: Array, sample: Array, limits: Limits) -> T
     """A sample's rows. If it can, it holds each once, with its copies as a weight."""
     copies = np.ones(len(sample))
     if limits.min_samples_leaf == 1 and table.criterion in SCORED:  # Nothing counts its rows.
-        copies = np.bincount(sample).astype(float)
+        copies = np.bincount(sample.astype(np.intp)).astype(float)  # Pyodide is 32-bit.
         sample, copies = copies.nonzero()[0], copies[copies > 0]
     return replace(table.take(sample), weights=copies, ranks=ranks[sample])
 
