@@ -33,6 +33,7 @@ class Slide(NamedTuple):
 
 def span(text: str, size: int) -> float:
     """Office's letters are narrower than ours. Its Chinese is not, and has gaps around it."""
+    text = re.sub("[“”]", "\u3000", text)  # Among Chinese they are square.
     n_gaps = sum(width(a) != width(b) for a, b in pairwise(text))
     return 0.85 * text_width(text, size) + size * (
         0.15 * (width(text) - len(text)) + n_gaps / 4
