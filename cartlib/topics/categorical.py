@@ -33,7 +33,7 @@ def best_subset(x: np.ndarray, y: np.ndarray, classes: list | None, impurity: Ca
     if classes and len(classes) > 2:
         subsets = all_subsets(categories)
     else:
-        numbers = (y == classes[0]) if classes else y  # A share is a mean of 1s and 0s.
+        numbers = (y == classes[0]) if classes else y  # True counts as 1: a mean is a share.
         means = [numbers[x == category].mean() for category in categories]
         subsets = subsets_in_order(np.array(categories), np.array(means))
     scores = [subset_score(x, y, subset, impurity) for subset in subsets]

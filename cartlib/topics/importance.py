@@ -8,7 +8,7 @@ from ..tree import TIE, Node
 
 
 def decrease(node: Node) -> float:
-    """The impurity that a node's split removes, times the node's weight."""
+    """The total impurity that a node's split removes."""
     after = sum(child.weight * child.impurity for child in node.children)
     return node.weight * node.impurity - after
 
@@ -21,7 +21,8 @@ def impurity_importances(root: Node, n_features: int) -> np.ndarray:
         to_visit += node.children
         if not node.is_leaf and decrease(node) > TIE * node.weight * node.impurity:
             removed[node.rule.feature] += decrease(node)
-    return removed / removed.sum() if removed.any() else removed
+    total = removed.sum()  # It is 0 if no split removed anything, as in a lone leaf.
+    return removed / total if total > 0 else removed
 
 
 def importance_spread(X: np.ndarray, y: np.ndarray, resamples: list, grow: Callable) -> tuple:

@@ -75,4 +75,5 @@ def split_with_surrogates(X: list, y: list) -> tuple[list[AnySplit], str]:
     found.sort(key=lambda pair: pair[0], reverse=True)  # The highest agreement first.
     in_order = [primary] + [split for agreement, split in found if split is not None]
     goes = [send(row, in_order) for row in X]
-    return in_order, "left" if goes.count("left") >= goes.count("right") else "right"
+    majority = "left" if goes.count("left") >= goes.count("right") else "right"
+    return in_order, majority

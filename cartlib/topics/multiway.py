@@ -23,7 +23,8 @@ def entropy_of(counts: np.ndarray) -> float:
 
 def information_gain(counts: np.ndarray) -> float:
     """The entropy of all the branches together, minus the conditional entropy."""
-    conditional = sum(line.sum() * entropy_of(line) for line in counts) / counts.sum()
+    n_rows = counts.sum()  # Here `counts` is the whole table, with a line for each branch.
+    conditional = sum(branch.sum() / n_rows * entropy_of(branch) for branch in counts)
     return entropy_of(counts.sum(axis=0)) - conditional
 
 

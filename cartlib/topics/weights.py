@@ -19,7 +19,8 @@ def weighted_leaf(y: np.ndarray, weights: np.ndarray, classes: list) -> Node:
 def balanced_weights(y: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """New row weights that give every class an equal share of the same total."""
     class_totals = np.bincount(y, weights)
-    equal_share = weights.sum() / np.count_nonzero(class_totals)
+    n_classes = np.count_nonzero(class_totals)  # The classes that have any weight.
+    equal_share = weights.sum() / n_classes
     return weights * equal_share / class_totals[y]
 
 

@@ -23,7 +23,7 @@ def means_panel(means: pd.Series, n_left: int) -> Picture:
         (350, 280),
         (0, means.max() * 1.18),
         (len(means) - 0.4, -0.6),
-        title=say("Left: the top {n}. Right: the other {m}", n=n_left, m=len(means) - n_left),
+        title=say("Left: the first {n}. Right: the other {m}", n=n_left, m=len(means) - n_left),
         x_label=say("mean {target}", target=means.name),
         y_ticks=dict(enumerate(means.index)),
     )

@@ -64,6 +64,6 @@ def resample_button(model: Any, X: pd.DataFrame, y: pd.Series) -> Slider:
         return beside(titled(tree_picture(fitted, size=(470, 278)), words), bars)
 
     labels = [say("resample {n}", n=n) for n in range(1, N_RESAMPLES + 1)]
-    options = {label: n for n, label in enumerate([say("the table itself"), *labels])}
+    options = {label: n for n, label in enumerate([say("original"), *labels])}
     button = Control("number", say("Resample"), options, kind="button")
     return Slider(draw, button, name="resample")
