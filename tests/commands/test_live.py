@@ -606,7 +606,8 @@ print("grown")"""
     with first_visit(link, stand_in) as page:
         wait_for_kernel(page)
         output = type_and_run(page, code)
-        expect(output).to_have_text("hours,result 1,fail 5,pass grown", timeout=120_000)
+        expect(output).to_contain_text(re.compile("grown|Error"), timeout=PATIENCE)
+        expect(output).to_have_text("hours,result 1,fail 5,pass grown")
 
 
 @pytest.mark.browser
