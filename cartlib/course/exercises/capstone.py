@@ -115,10 +115,9 @@ class Classifier(Code):
         if not isinstance(kind, type):
             status = Status.NOT_ATTEMPTED if kind is ... else Status.FAILED
             return Verdict(status, say("Write a class, and give `check` its name alone."))
-        vars(use)["__wrapped__"] = getattr(
-            kind, "fit", None
-        )  # The time limit watches its code.
-        verdict = super().judge(use, guide | {"signs": []})
+        theirs = partial(use)  # The time limit and error lines follow these globals.
+        vars(theirs)["__globals__"] = getattr(vars(kind).get("fit"), "__globals__", {})
+        verdict = super().judge(theirs, guide | {"signs": []})
         code = "\n".join(source.text(m).partition("\ndef ")[0] for m in vars(kind).values())
         sign = verdict.status is Status.FAILED and first_sign(
             guide["signs"], verdict.detail, code

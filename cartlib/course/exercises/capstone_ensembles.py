@@ -65,7 +65,7 @@ def stump(X: list, y: list) -> Node:
 def grown(X: list, y: list, depth: int, split: Callable, label: Callable = mean) -> Node:
     node = {"label": label(y)}
     if depth > 0 and max(y) - min(y) > 1e-10 and (rule := split(X, y))[0] is not None:
-        sides = [grown(*side, depth - 1, split, label) for side in divide(X, y, *rule)]
+        sides = [grown(a, b, depth - 1, split, label) for a, b in divide(X, y, *rule)]
         node |= zip(SPLIT_KEYS, [*rule, *sides], strict=True)
     return node
 
@@ -156,7 +156,7 @@ WRONG_ERRORS: list[Mistake] = [
     (hints.EVERY_TREE, partial(oob_error, saw=(False, True))),
     (hints.NOT_DIVIDED, partial(oob_error, total=sum)),
     (hints.ROOT_TAKEN, partial(oob_error, total=lambda losses: mean(losses) ** 0.5)),
-    (hints.OOB_OF_ALL, lambda *given: oob_error(*given, total=sum) / len(given[-1])),
+    (hints.OOB_OF_ALL, lambda t, s, X, y: oob_error(t, s, X, y, total=sum) / len(y)),
     (hints.NOT_SQUARED, partial(oob_error, loss=lambda y, given: abs(y - mean(given)))),
     (hints.TREE_BY_TREE, partial(oob_error, loss=lambda y, g: mean([(y - a) ** 2 for a in g]))),
 ]

@@ -41,7 +41,8 @@ def pieces(node: Any, code: str) -> Iterator[str]:
             known = vars(sys.modules[module]) if module in sys.modules else {}
             yield from (f"from {module} import {name}" for name in known.get("__all__", known))
         case ast.Import(names) | ast.ImportFrom(_, names):
-            yield from (ast.unparse(type(node)(**vars(node) | {"names": [n]})) for n in names)
+            start = ast.unparse(node).partition("import ")[0]
+            yield from (f"{start}import {ast.unparse(name)}" for name in names)
         case _:
             decorators = [f"@{ast.unparse(d)}\n" for d in getattr(node, "decorator_list", [])]
             rest = code.encode().splitlines()[node.end_lineno - 1][node.end_col_offset :]

@@ -63,7 +63,8 @@ def obstacle(code: list[Statement], checks: dict[str, str]) -> str:
 
 def save_module(**checks: str) -> None:
     """Save these names, each given with its check, and all that they need, in my_cart.py."""
-    cells = [IN_EVERY_NOTEBOOK, *get_ipython().user_ns["_ih"]]
+    shell = get_ipython()
+    cells = [IN_EVERY_NOTEBOOK, *(shell.user_ns["_ih"] if shell else [])]
     code = needed_by(checks, [*statements_in(cells)])
     if reason := obstacle(code, checks):
         return print(reason)
