@@ -42,7 +42,7 @@ SIGNATURES = {
     "pruning_path": "tree, cost='impurity'",
     "prune_reduced_error": "tree, X, y, *, ties='prune'",
     "cross_validate_pruning": "model, X, y, cv=10, random_state=0",
-    "CARTClassifier": f"*, criterion='gini', {LIMITS}, {PRUNING}, class_weight=None, {COLUMNS}",
+    "CARTClassifier": f"*, criterion='gini', {LIMITS}, {PRUNING}, {COLUMNS}, class_weight=None",
     "grow_forest": "X, y, n_trees=100, *, max_features='sqrt', max_depth=None, "
     "criterion=None, random_state=0, n_jobs=None",
     "adaboost": "X, y, rounds=50, *, max_depth=1",
@@ -55,8 +55,8 @@ SIGNATURES = {
     "ID3Classifier": f"*, max_depth=None, {PRUNING}, class_weight=None",
     "C45Classifier": f"*, max_depth=None, confidence=0.25, {PRUNING}, class_weight=None, "
     "categorical_features=None",
-    "ForestClassifier": f"n_estimators=100, *, criterion='gini', {FOREST}, class_weight=None, "
-    "n_jobs=None, random_state=0",
+    "ForestClassifier": f"n_estimators=100, *, {FOREST}, n_jobs=None, random_state=0, "
+    "criterion='gini', class_weight=None",
     "ForestRegressor": f"n_estimators=100, *, {FOREST}, n_jobs=None, random_state=0",
     "AdaBoostClassifier": "n_estimators=50, *, max_depth=1, min_samples_leaf=1",
     "BoostingClassifier": BOOSTING,

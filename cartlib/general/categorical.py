@@ -16,7 +16,7 @@ from cartlib.topics.categorical import all_subsets, subsets_in_order
 MOST_LEVELS_TO_ENUMERATE = 12
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Subsets(Rule):
     """A split with one child for each subset of a feature's categories."""
 

@@ -4,29 +4,32 @@ import math
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from cartlib.general.weights import weigh_classes
-from cartlib.models.saved import FORMAT, check_format
-from cartlib.support.checks import as_pandas, check_number
+from cartlib.models.saved import SavedAttributes
+from cartlib.support.checks import as_pandas, check_choice, check_number
 from cartlib.support.features import as_2d
 from cartlib.support.rows import make_table
-from cartlib.support.table import Table
+from cartlib.support.table import Array, Table
+from cartlib.support.targets import CLASS_CRITERIA, label_array
 
 
-class Estimator(BaseEstimator):
-    """A subclass names its criterion, and its `fit` keeps a `tree_` or an `ensemble_`."""
+class Estimator(SavedAttributes, BaseEstimator):
+    """A subclass lists its hyperparameters, and its `fit` keeps a `tree_` or an `ensemble_`."""
 
-    def _keep(self, arguments: dict[str, Any]) -> None:
-        """Store each argument under its own name, unchecked, as scikit-learn expects."""
-        self.__dict__.update({name: x for name, x in arguments.items() if name != "self"})
+    _criteria: tuple[str, ...] = ("squared_error",)  # Without a `criterion`, it uses the first.
+    _takes_missing = True
 
     def _table(self, X: Any, y: Any, sample_weight: Any = None) -> Table:
+        criterion = getattr(self, "criterion", self._criteria[0])
+        check_choice("criterion", criterion, self._criteria)
         if y is not None and np.ndim(np.asarray(y)) == 2:
             y = column_or_1d(y, warn=True)
         X = self._rows(X)
-        return make_table(X, y, self._criterion(), sample_weight, self._categorical(X))
+        return make_table(X, y, criterion, sample_weight, self._categorical(X))
 
     def _weigh(self, table: Table) -> Table:
         return weigh_classes(table, getattr(self, "class_weight", None))
@@ -46,9 +49,6 @@ class Estimator(BaseEstimator):
 
     def _categorical(self, X: Any) -> Any:
         return getattr(self, "categorical_features", None)
-
-    def _criterion(self) -> str:
-        raise NotImplementedError
 
     def _row_count(self, name: str, least: int, n_rows: int) -> int:
         """A size limit in rows. As in scikit-learn, a fraction is a share of the table."""
@@ -73,10 +73,17 @@ class Estimator(BaseEstimator):
             raise AttributeError("A fitted model is shown as a picture.")
         return super()._repr_html_
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {"format": FORMAT, "attributes": dict(vars(self))}
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self._takes_missing
+        return tags
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        check_format(state)
-        type(self).__init__(self)  # A parameter newer than the file takes its default.
-        self.__dict__.update(state["attributes"])
+
+class Classifier(ClassifierMixin, Estimator):
+    _criteria = CLASS_CRITERIA
+
+    @property
+    def classes_(self) -> Array:
+        """The class labels, in sorted order."""
+        check_is_fitted(self)
+        return label_array(self._grown().classes)

@@ -1,13 +1,14 @@
 """Forests and boosting as scikit-learn estimators. Each wraps an Ensemble."""
 
+from dataclasses import field
 from typing import Any, Self
 
-from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.base import RegressorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from cartlib.general.grow import Limits
-from cartlib.models.base import Estimator
+from cartlib.models.base import Classifier, Estimator
 from cartlib.models.ensembles import (
     Ensemble,
     check_two_classes,
@@ -18,7 +19,6 @@ from cartlib.models.ensembles import (
 from cartlib.models.parameters import with_parameters
 from cartlib.support.checks import check_choice, check_number, depth_limit
 from cartlib.support.table import Array, Table
-from cartlib.support.targets import CLASS_CRITERIA, label_array
 
 # scikit-learn's tools look for the first sentence.
 TOO_MANY = "Only binary classification is supported. Use ForestClassifier()."
@@ -53,36 +53,17 @@ class EnsembleEstimator(Estimator):
         check_is_fitted(self)
         return self.ensemble_.importances
 
-    def _criterion(self) -> str:
-        return "squared_error"
-
     def _grow(self, table: Table, limits: Limits) -> Ensemble:
         raise NotImplementedError
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
-
-class EnsembleClassifier(ClassifierMixin, EnsembleEstimator):
+class EnsembleClassifier(Classifier, EnsembleEstimator):
     """What the three classifiers share."""
-
-    @property
-    def classes_(self) -> Array:
-        """The class labels, in sorted order."""
-        check_is_fitted(self)
-        return label_array(self.ensemble_.classes or ())
 
     def predict_proba(self, X: Any) -> Array:
         """For each row, the chance of each of `classes_`: in a forest, its share of votes."""
         rows = self._new_rows(X)
         return self.ensemble_.predict_proba(rows)
-
-    def _criterion(self) -> str:
-        criterion = getattr(self, "criterion", "gini")
-        check_choice("criterion", criterion, CLASS_CRITERIA)
-        return criterion
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -90,12 +71,16 @@ class EnsembleClassifier(ClassifierMixin, EnsembleEstimator):
         return tags
 
 
+@with_parameters
 class Forest(EnsembleEstimator):
     """What the two forests share."""
 
-    max_features: float | str | None
-    n_jobs: int | None
-    random_state: Any
+    n_estimators: int = field(default=100, kw_only=False)
+    max_features: float | str | None = "sqrt"
+    max_depth: int | None = None
+    min_samples_leaf: float = 1
+    n_jobs: int | None = None
+    random_state: Any = 0
 
     @property
     def oob_error_(self) -> float:
@@ -116,13 +101,8 @@ class ForestClassifier(EnsembleClassifier, Forest):
     ['a']
     """
 
-    def __init__(
-        self, n_estimators: int = 100, *, criterion: str = "gini",
-        max_features: float | str | None = "sqrt", max_depth: int | None = None,
-        min_samples_leaf: float = 1, class_weight: dict[Any, float] | str | None = None,
-        n_jobs: int | None = None, random_state: Any = 0,
-    ) -> None:  # fmt: skip
-        self._keep(locals())
+    criterion: str = "gini"
+    class_weight: dict[Any, float] | str | None = None
 
 
 @with_parameters
@@ -133,13 +113,6 @@ class ForestRegressor(RegressorMixin, Forest):
     <Ensemble: forest, regression, trees 5>
     """
 
-    def __init__(
-        self, n_estimators: int = 100, *, max_features: float | str | None = "sqrt",
-        max_depth: int | None = None, min_samples_leaf: float = 1, n_jobs: int | None = None,
-        random_state: Any = 0,
-    ) -> None:  # fmt: skip
-        self._keep(locals())
-
 
 @with_parameters
 class AdaBoostClassifier(EnsembleClassifier):
@@ -149,10 +122,9 @@ class AdaBoostClassifier(EnsembleClassifier):
     1.0
     """
 
-    def __init__(
-        self, n_estimators: int = 50, *, max_depth: int | None = 1, min_samples_leaf: float = 1
-    ) -> None:
-        self._keep(locals())
+    n_estimators: int = field(default=50, kw_only=False)
+    max_depth: int | None = 1
+    min_samples_leaf: float = 1
 
     def _grow(self, table: Table, limits: Limits) -> Ensemble:
         check_two_classes(table, type(self).__name__, TOO_MANY)
@@ -160,7 +132,17 @@ class AdaBoostClassifier(EnsembleClassifier):
 
 
 @with_parameters
-class BoostingClassifier(EnsembleClassifier):
+class Boosting(EnsembleEstimator):
+    """What the two gradient boosters share."""
+
+    n_estimators: int = field(default=100, kw_only=False)
+    learning_rate: float = 0.1
+    max_depth: int | None = 3
+    min_samples_leaf: float = 1
+
+
+@with_parameters
+class BoostingClassifier(EnsembleClassifier, Boosting):
     """Gradient boosting for two classes, by log loss.
 
     >>> model = BoostingClassifier(1, learning_rate=1).fit([[1], [2]], ["a", "b"])
@@ -168,35 +150,20 @@ class BoostingClassifier(EnsembleClassifier):
     [[0.12, 0.88]]
     """
 
-    learning_rate: float
-
-    def __init__(
-        self, n_estimators: int = 100, *, learning_rate: float = 0.1,
-        max_depth: int | None = 3, min_samples_leaf: float = 1,
-    ) -> None:  # fmt: skip
-        self._keep(locals())
-
     def _grow(self, table: Table, limits: Limits) -> Ensemble:
         check_two_classes(table, type(self).__name__, TOO_MANY)
         return fit_boosting(table, self.n_estimators, limits, self.learning_rate, "log_loss")
 
 
 @with_parameters
-class BoostingRegressor(RegressorMixin, EnsembleEstimator):
+class BoostingRegressor(RegressorMixin, Boosting):
     """Gradient boosting for a number.
 
     >>> BoostingRegressor(2, learning_rate=0.5).fit([[1], [2]], [10, 20]).predict([[1]])
     array([11.25])
     """
 
-    learning_rate: float
-    loss: str
-
-    def __init__(
-        self, n_estimators: int = 100, *, learning_rate: float = 0.1,
-        max_depth: int | None = 3, min_samples_leaf: float = 1, loss: str = "squared_error",
-    ) -> None:  # fmt: skip
-        self._keep(locals())
+    loss: str = "squared_error"
 
     def _grow(self, table: Table, limits: Limits) -> Ensemble:
         check_choice("loss", self.loss, ("squared_error", "absolute_error"))

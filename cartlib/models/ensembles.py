@@ -11,7 +11,7 @@ from cartlib.general.grow import Limits
 from cartlib.models.cart import seed_from
 from cartlib.models.members import Member, grow_on_samples, round_grower
 from cartlib.models.printed import PrintedTable
-from cartlib.models.saved import FORMAT, check_format
+from cartlib.models.saved import SavedAttributes
 from cartlib.models.weighted_loss import MEANINGS, WeightedLoss, refit
 from cartlib.support.checks import check_choice, check_number, depth_limit
 from cartlib.support.features import encode
@@ -43,7 +43,7 @@ def first_split(tree: Tree) -> tuple[str | None, Any]:
 
 
 @dataclass(eq=False, repr=False)
-class Ensemble:
+class Ensemble(SavedAttributes):
     """Trees that predict together: from `grow_forest`, `adaboost` or `gradient_boost`.
 
     >>> grow_forest([[1], [2], [8], [9]], [0, 0, 1, 1], n_trees=5).first(2)
@@ -133,12 +133,8 @@ class Ensemble:
 
         return notebook_picture(self)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {"format": FORMAT, "attributes": vars(self)}
-
     def __setstate__(self, state: dict[str, Any]) -> None:
-        check_format(state)
-        vars(self).update(state["attributes"])
+        super().__setstate__(state)
         self.__post_init__()
         if self.method == "gradient_boost" and self.loss is None:  # Format 3 had only one loss.
             self.loss = "squared_error"

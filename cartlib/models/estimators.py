@@ -6,8 +6,7 @@ from itertools import groupby
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import ClassifierMixin, RegressorMixin
-from sklearn.utils import Tags
+from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from cartlib.fast.collapse import fast_prune, fast_pruning_path
@@ -17,29 +16,28 @@ from cartlib.general.c45 import grow_c45
 from cartlib.general.grow import Limits
 from cartlib.general.importance import impurity_importances
 from cartlib.general.multiway import grow_id3
-from cartlib.models.base import Estimator
+from cartlib.models.base import Classifier, Estimator
 from cartlib.models.cart import grow_together, make_draws, seed_from, surrogate_limit
 from cartlib.models.parameters import with_parameters
 from cartlib.support.checks import check_choice, check_number, depth_limit
 from cartlib.support.features import encode
 from cartlib.support.subtrees import PruningPath
 from cartlib.support.table import Array, Table
-from cartlib.support.targets import CLASS_CRITERIA, label_array
+from cartlib.support.targets import label_array
 from cartlib.support.trees import Tree
 
 
 class TreeEstimator(Estimator):
-    """What every kind of tree shares. A subclass says how to read a table and grow on it."""
+    """What every kind of tree shares. A subclass says how to grow on some tables."""
 
     tree_: Tree
     ccp_alpha: float
     ccp_cost: str
-    max_depth: int | None
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the tree, and prune it if `ccp_alpha` is above 0."""
         check_number("ccp_alpha", self.ccp_alpha, 0)
-        tree = self._full_tree(self._table(X, y, sample_weight))
+        [tree] = self._full_trees([self._table(X, y, sample_weight)])
         validate_data(self, X, skip_check_array=True)
         self.tree_ = fast_prune(tree, self.ccp_alpha, self.ccp_cost) if self.ccp_alpha else tree
         return self
@@ -75,43 +73,19 @@ class TreeEstimator(Estimator):
         self, X: Any, y: Any, sample_weight: Any = None
     ) -> PruningPath:
         """Grow an unpruned tree on this data, and give the alphas at which it shrinks."""
-        tree = self._full_tree(self._table(X, y, sample_weight))
+        [tree] = self._full_trees([self._table(X, y, sample_weight)])
         return fast_pruning_path(tree, self.ccp_cost)
 
-    def _table(self, X: Any, y: Any, sample_weight: Any = None) -> Table:
-        check_choice("ccp_cost", self.ccp_cost, ("impurity", "error"))
-        return super()._table(X, y, sample_weight)
-
-    def _full_tree(self, table: Table) -> Tree:
-        return self._full_trees([table])[0]
-
     def _full_trees(self, tables: list[Table]) -> list[Tree]:
-        return self._grow_all([self._weigh(table) for table in tables])
+        check_choice("ccp_cost", self.ccp_cost, ("impurity", "error"))
+        return self._grow([self._weigh(table) for table in tables])
 
-    def _grow_all(self, tables: list[Table]) -> list[Tree]:
-        return [self._grow(table) for table in tables]
-
-    def _grow(self, table: Table) -> Tree:
+    def _grow(self, tables: list[Table]) -> list[Tree]:
         raise NotImplementedError
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
-        if (
-            state["format"] == 1
-            and hasattr(self, "tree_")
-            and getattr(self, "class_weight", None)
-        ):
-            self.tree_ = replace(self.tree_, weighted=True)
 
-
-class TreeClassifier(ClassifierMixin, TreeEstimator):
+class TreeClassifier(Classifier, TreeEstimator):
     """What the three classifiers share."""
-
-    @property
-    def classes_(self) -> Array:
-        """The class labels, in sorted order."""
-        check_is_fitted(self)
-        return label_array(self.tree_.classes or ())
 
     def predict_proba(self, X: Any) -> Array:
         """For each row, the share of each of `classes_` in its leaf."""
@@ -119,21 +93,33 @@ class TreeClassifier(ClassifierMixin, TreeEstimator):
         counts = flatten(self.tree_).value.take(leaves, axis=0)
         return counts / counts.sum(axis=1, keepdims=True)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if state["format"] == 1 and self._grown() and vars(self).get("class_weight"):
+            self.tree_ = replace(self.tree_, weighted=True)
 
+
+@with_parameters
 class CART(TreeEstimator):
-    """What the two CART estimators share: their limits, and taking missing values."""
+    """What the two CART estimators share."""
 
-    criterion: str
-    min_weight_fraction_leaf: float
-    min_impurity_decrease: float
-    min_impurity_split: float | None
-    max_surrogates: int | None
-    max_bins: int | None
-    max_leaf_nodes: int | None
-    max_features: float | str | None
-    random_state: Any
+    criterion: str = "gini"
+    max_depth: int | None = None
+    min_samples_split: float = 2
+    min_samples_leaf: float = 1
+    min_weight_fraction_leaf: float = 0.0
+    min_impurity_decrease: float = 0.0
+    min_impurity_split: float | None = None
+    ccp_alpha: float = 0.0
+    ccp_cost: str = "impurity"
+    categorical_features: Any = None
+    max_surrogates: int | None = None
+    max_bins: int | None = None
+    max_leaf_nodes: int | None = None
+    max_features: float | str | None = None
+    random_state: Any = 0
 
-    def _grow_all(self, tables: list[Table]) -> list[Tree]:
+    def _grow(self, tables: list[Table]) -> list[Tree]:
         for name, least in ("max_surrogates", 0), ("max_bins", 2), ("max_leaf_nodes", 1):
             if getattr(self, name) is not None:
                 check_number(name, getattr(self, name), least, whole=True)
@@ -167,11 +153,6 @@ class CART(TreeEstimator):
         check_number("min_impurity_split", self.min_impurity_split, 0)
         return replace(limits, min_impurity_split=self.min_impurity_split)
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
-
 
 @with_parameters
 class CARTClassifier(TreeClassifier, CART):
@@ -184,31 +165,7 @@ class CARTClassifier(TreeClassifier, CART):
     (3, 1.0)
     """
 
-    def __init__(
-        self,
-        *,
-        criterion: str = "gini",
-        max_depth: int | None = None,
-        min_samples_split: float = 2,
-        min_samples_leaf: float = 1,
-        min_weight_fraction_leaf: float = 0.0,
-        min_impurity_decrease: float = 0.0,
-        min_impurity_split: float | None = None,
-        ccp_alpha: float = 0.0,
-        ccp_cost: str = "impurity",
-        class_weight: dict[Any, float] | str | None = None,
-        categorical_features: Any = None,
-        max_surrogates: int | None = None,
-        max_bins: int | None = None,
-        max_leaf_nodes: int | None = None,
-        max_features: float | str | None = None,
-        random_state: Any = 0,
-    ) -> None:
-        self._keep(locals())
-
-    def _criterion(self) -> str:
-        check_choice("criterion", self.criterion, CLASS_CRITERIA)
-        return self.criterion
+    class_weight: dict[Any, float] | str | None = None
 
 
 @with_parameters
@@ -220,30 +177,7 @@ class CARTRegressor(RegressorMixin, CART):
     [1.0, 11.0]
     """
 
-    def __init__(
-        self,
-        *,
-        criterion: str = "squared_error",
-        max_depth: int | None = None,
-        min_samples_split: float = 2,
-        min_samples_leaf: float = 1,
-        min_weight_fraction_leaf: float = 0.0,
-        min_impurity_decrease: float = 0.0,
-        min_impurity_split: float | None = None,
-        ccp_alpha: float = 0.0,
-        ccp_cost: str = "impurity",
-        categorical_features: Any = None,
-        max_surrogates: int | None = None,
-        max_bins: int | None = None,
-        max_leaf_nodes: int | None = None,
-        max_features: float | str | None = None,
-        random_state: Any = 0,
-    ) -> None:
-        self._keep(locals())
-
-    def _criterion(self) -> str:
-        check_choice("criterion", self.criterion, ("squared_error",))
-        return self.criterion
+    criterion: str = "squared_error"
 
 
 @with_parameters
@@ -257,24 +191,19 @@ class ID3Classifier(TreeClassifier):
     5
     """
 
-    def __init__(
-        self,
-        *,
-        max_depth: int | None = None,
-        ccp_alpha: float = 0.0,
-        ccp_cost: str = "impurity",
-        class_weight: dict[Any, float] | str | None = None,
-    ) -> None:
-        self._keep(locals())
+    max_depth: int | None = None
+    ccp_alpha: float = 0.0
+    ccp_cost: str = "impurity"
+    class_weight: dict[Any, float] | str | None = None
+
+    _criteria = ("entropy",)
+    _takes_missing = False
 
     def _categorical(self, X: Any) -> Any:
         return range(X.shape[1])
 
-    def _criterion(self) -> str:
-        return "entropy"
-
-    def _grow(self, table: Table) -> Tree:
-        return grow_id3(table, Limits(max_depth=depth_limit(self.max_depth)))
+    def _grow(self, tables: list[Table]) -> list[Tree]:
+        return [grow_id3(table, Limits(depth_limit(self.max_depth))) for table in tables]
 
 
 @with_parameters
@@ -286,22 +215,16 @@ class C45Classifier(TreeClassifier):
     5
     """
 
-    confidence: float | None
+    max_depth: int | None = None
+    confidence: float | None = 0.25
+    ccp_alpha: float = 0.0
+    ccp_cost: str = "impurity"
+    class_weight: dict[Any, float] | str | None = None
+    categorical_features: Any = None
 
-    def __init__(
-        self,
-        *,
-        max_depth: int | None = None,
-        confidence: float | None = 0.25,
-        ccp_alpha: float = 0.0,
-        ccp_cost: str = "impurity",
-        class_weight: dict[Any, float] | str | None = None,
-        categorical_features: Any = None,
-    ) -> None:
-        self._keep(locals())
+    _criteria = ("entropy",)
+    _takes_missing = False
 
-    def _criterion(self) -> str:
-        return "entropy"
-
-    def _grow(self, table: Table) -> Tree:
-        return grow_c45(table, Limits(max_depth=depth_limit(self.max_depth)), self.confidence)
+    def _grow(self, tables: list[Table]) -> list[Tree]:
+        limits = Limits(depth_limit(self.max_depth))
+        return [grow_c45(table, limits, self.confidence) for table in tables]

@@ -2,7 +2,8 @@
 
 import inspect
 import textwrap
-from typing import TypeVar
+from dataclasses import dataclass, field
+from typing import TypeVar, dataclass_transform
 
 Class = TypeVar("Class", bound=type)
 MEANINGS = {
@@ -33,13 +34,16 @@ MEANINGS = {
 }
 
 
+@dataclass_transform(kw_only_default=True, field_specifiers=(field,))
 def with_parameters(estimator: Class) -> Class:
-    """Add a section to an estimator's docstring, in the form that scikit-learn uses."""
+    """Make an estimator's fields its hyperparameters, and list them in its docstring.
+
+    A dataclass stores each argument under its own name, unchecked, as scikit-learn expects.
+    """
+    dataclass(estimator, kw_only=True, eq=False, repr=False)
     lines = [inspect.cleandoc(estimator.__doc__ or ""), "", "Parameters", "----------"]
     for name, parameter in inspect.signature(estimator).parameters.items():
-        lines.append(f"{name} : default={parameter.default!r}")
-        lines.append(
-            textwrap.indent(textwrap.fill(MEANINGS[name], break_on_hyphens=False), "    ")
-        )
+        meaning = textwrap.fill(MEANINGS[name], break_on_hyphens=False)
+        lines += [f"{name} : default={parameter.default!r}", textwrap.indent(meaning, "    ")]
     estimator.__doc__ = "\n".join(lines)
     return estimator

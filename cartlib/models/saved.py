@@ -4,7 +4,6 @@ Saved files name `from_state` and the estimators: if they move, add to `old_pick
 """
 
 import copyreg
-from dataclasses import fields
 from typing import Any
 
 from cartlib.general.categorical import Subsets
@@ -31,11 +30,22 @@ def check_format(state: dict[str, Any]) -> None:
         )
 
 
+class SavedAttributes:
+    """An estimator or an Ensemble is saved as its attributes, with the format's number."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"format": FORMAT, "attributes": dict(vars(self))}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        check_format(state)
+        vars(self).update(state["attributes"])
+
+
 def to_state(tree: Tree) -> dict[str, Any]:
     """The tree as lists, numbers and text, with its nodes listed parents first."""
     return {
         "format": FORMAT,
-        "columns": [tuple(plain_fields(column).values()) for column in tree.columns],
+        "columns": [tuple(vars(column).values()) for column in tree.columns],
         "classes": tree.classes,
         "criterion": tree.criterion,
         "target": tree.target,
@@ -48,12 +58,8 @@ def to_state(tree: Tree) -> dict[str, Any]:
     }
 
 
-def plain_fields(thing: Any) -> dict[str, Any]:
-    return {field.name: getattr(thing, field.name) for field in fields(thing)}
-
-
 def rule_state(rule: Rule) -> dict[str, Any]:
-    state = plain_fields(rule)
+    state = dict(vars(rule))
     if isinstance(rule, Subsets):
         state["sides"] = [sorted(side) for side in rule.sides]
     return state | {"surrogates": [(rule_state(s), *rest) for s, *rest in rule.surrogates]}
@@ -63,8 +69,7 @@ def from_state(state: dict[str, Any]) -> Tree:
     check_format(state)
     built: list[Node] = []
     # Read backwards, a node's children are the last ones built.
-    for *summary, saved_rule in reversed(state["nodes"]):
-        value, n_rows, weight, impurity = summary
+    for value, n_rows, weight, impurity, saved_rule in reversed(state["nodes"]):
         rule = rule_from(saved_rule) if saved_rule else None
         children = tuple(built.pop() for _ in rule.sides) if rule else ()
         built.append(Node(value, n_rows, weight, impurity, rule, children))
@@ -87,16 +92,6 @@ def rule_from(state: dict[str, Any]) -> Rule:
     return ImportedThreshold(**state) if is_imported else Threshold(**state)
 
 
-def restore_rule(rule: Rule, state: list) -> None:
-    """Up to format 3, a rule that was pickled without its Tree was a list of its fields."""
-    last = "sides" if isinstance(rule, Subsets) else "threshold"
-    names = "feature", "surrogates", "margin", *IMPORTED_FIELDS, last
-    known = {name: x for name, x in zip(names, state, strict=True) if x is not None}
-    new = rule_from(known | {"surrogates": ()})
-    object.__setattr__(rule, "__class__", type(new))
-    type(new).__init__(rule, **plain_fields(new) | {"surrogates": known["surrogates"]})
-
-
 def recipe(tree: Tree) -> Any:
     """Linked nodes would overflow the stack in pickle and deepcopy; a flat list does not."""
     return from_state, (to_state(tree),)
@@ -105,4 +100,3 @@ def recipe(tree: Tree) -> Any:
 copyreg.pickle(Tree, recipe)
 for kind in Threshold, Subsets, ImportedThreshold, ImportedSubsets:
     copyreg.pickle(kind, lambda rule: (rule_from, (rule_state(rule),)))
-    kind.__setstate__ = restore_rule  # type: ignore[union-attr]

@@ -168,14 +168,23 @@ def test_what_a_release_pickled_beside_its_trees_opens():
     assert path.ccp_alphas.tolist() == [0, 0.5] and scores.alpha_1se == 0.25
 
 
-def test_nodes_that_were_pickled_without_their_tree_open():
-    roots = pickle.loads(fixture(3, "roots", "pickle").read_bytes())
+@pytest.mark.parametrize(
+    "number, kinds",
+    [
+        (1, {"cart_regressor", "id3"}),
+        (2, {"cart_regressor", "id3", "imported"}),
+        (3, {"cart_regressor", "pipeline"}),
+    ],
+)
+def test_nodes_that_were_pickled_without_their_tree_open(number, kinds):
+    roots = pickle.loads(fixture(number, "roots", "pickle").read_bytes())
     for kind, root in roots.items():
-        model = pickle.loads(fixture(3, kind, "pickle").read_bytes())
-        rules = [node.rule for node in tree_of(model).nodes]
+        nodes = tree_of(pickle.loads(fixture(number, kind, "pickle").read_bytes())).nodes
+        rules = [node.rule for node in nodes]
         assert [node.rule for node, _ in walk(root)] == rules
+        assert [node.value for node, _ in walk(root)] == [node.value for node in nodes]
         assert pickle.loads(pickle.dumps(rules)) == rules
-    assert roots.keys() == {"cart_regressor", "pipeline"}
+    assert roots.keys() == kinds
 
 
 def test_a_node_that_was_cut_by_hand_is_a_leaf_everywhere():
