@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import suppress
 
 import matplotlib
 import pytest
@@ -40,6 +41,15 @@ def pytest_runtest_setup(item):
             pytest.skip(f"{name} is not on the PATH")
     if item.get_closest_marker("chinese_font") and not fonts.family_for("房"):
         pytest.skip("No Chinese font is installed")
+
+
+@pytest.fixture(scope="session")
+def symbolic_links(tmp_path_factory):
+    link = tmp_path_factory.mktemp("links") / "link"
+    with suppress(OSError):  # Windows wants a privilege for them.
+        link.symlink_to("anywhere")
+    if not link.is_symlink():
+        pytest.skip("This system does not allow symbolic links")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -192,8 +192,9 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("mistake, advice, program", CASES, ids=[case[1] for case in CASES])
-def test_the_advice_works(mistake, advice, program):
+def test_the_advice_works(mistake, advice, program, request):
     if mistake == RANDOM_CATEGORIES and not HAS_CATEGORIES:
+        request.applymarker("new_sklearn")
         pytest.skip("needs scikit-learn 1.10")
     message, names = make_mistake(mistake)
     assert advice in message and "{}" in program

@@ -65,12 +65,10 @@ def test_links_are_followed_but_not_those_in_code_or_to_answers(course):
     assert set(select(course)) == OWN | {"notebooks/my own.ipynb", "data/answers.csv"}
 
 
+@pytest.mark.usefixtures("symbolic_links")
 def test_a_file_that_a_symbolic_link_brings_from_outside_is_named(course, capsys):
     write(outside := course / "private/marks.csv")
-    try:
-        (course / "data/table.csv").symlink_to(outside)
-    except OSError:
-        pytest.skip("This system does not allow symbolic links")
+    (course / "data/table.csv").symlink_to(outside)
     choosing.Selection(course, [Path("data")], False).copy_to(course / "copy")
     (line,) = capsys.readouterr().out.splitlines()
     assert f"{outside.resolve()}, as data/table.csv" in line

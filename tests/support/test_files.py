@@ -17,6 +17,7 @@ def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
     assert unused_name("~/tree.png") == tmp_path / "tree-2.png"
 
 
+@pytest.mark.usefixtures("symbolic_links")
 def test_a_link_stays_and_its_file_gets_the_content(tmp_path):
     link, real = tmp_path / "link.png", tmp_path / "real.png"
     link.symlink_to(real)
