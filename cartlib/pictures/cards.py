@@ -10,7 +10,7 @@ from cartlib.pictures.fonts import shortened, text_width, wrapped
 from cartlib.pictures.palette import ACCENT, GREY, INK, MUTED, PAPER, tint
 from cartlib.pictures.picture import Picture, beside, centred, in_rows, key_rows
 from cartlib.pictures.scene import BLANK, Scene
-from cartlib.pictures.shapes import Box, Dots, Text
+from cartlib.pictures.shapes import SMALL, Box, Dots, Text
 from cartlib.support.language import say
 from cartlib.support.wording import format_count
 from cartlib.tree import Node, vote
@@ -24,7 +24,6 @@ from cartlib.words.nodes import (
 from cartlib.words.questions import question_parts, rule_of, with_question_mark
 
 LINE = 1.22  # The height of a line of text, as a share of its size.
-SMALL = 11  # The size of the small print.
 NOTES_WIDTH = 135  # The small print may stretch a wide card this far to stay on one line.
 LEAST_SHARE = 0.06  # Of a bar, so that one odd row in a thousand still shows.
 MOST_COUNTS = 4
@@ -63,6 +62,12 @@ def words(lines: list[str], size: float, colour: str = INK, bold: bool = False) 
         for n, line in enumerate(lines)
     )
     return Picture(width, len(lines) * step, tuple(texts))
+
+
+def paragraph(
+    text: str, width: float, size: float, colour: str = INK, bold: bool = False, most: int = 3
+) -> Picture:
+    return words(wrapped(text, width, size, bold, most), size, colour, bold)
 
 
 def with_marker(scene: Scene, position: int, text: Picture, size: float) -> Picture:
@@ -229,7 +234,7 @@ def question_card(scene: Scene, node: Node, style: Style) -> Picture:
             lines[-2:] = [end]
     title = words(lines, style.large, bold=bold)
     size = max(title.width, 0.8 * style.wrap), 0.3 * style.wrap
-    plot = distribution(scene, node, size, SMALL)
+    plot = distribution(scene, node, size)
     below = small_print(scene, node, style, (plot or title).width, is_leaf=False)
     return card(scene, node, style, title, below + strength_note(scene, node), plot=plot)
 
@@ -237,9 +242,7 @@ def question_card(scene: Scene, node: Node, style: Style) -> Picture:
 def leaf_card(scene: Scene, node: Node, style: Style) -> Picture:
     names_a_class = scene.tree.classes is not None and "predictions" not in scene.hide
     bold, width = style.detail > 0, style.wrap if names_a_class else math.inf
-    title = words(
-        wrapped(scene.prediction(node), width, style.large, bold), style.large, bold=bold
-    )
+    title = paragraph(scene.prediction(node), width, style.large, bold=bold)
     is_short = all(len(str(label)) <= 5 for label in scene.tree.classes or ())
     if names_a_class and (style.detail or is_short):
         title = with_marker(scene, vote(node.value), title, style.large)
@@ -257,7 +260,7 @@ def leaf_card(scene: Scene, node: Node, style: Style) -> Picture:
 
 def stub_card(scene: Scene, node: Node, style: Style) -> Picture:
     """A folded subtree."""
-    title = words(wrapped(scene.folded(node), style.wrap if style.wide else 66, SMALL), SMALL)
+    title = paragraph(scene.folded(node), style.wrap if style.wide else 66, SMALL)
     notes = note_lines(stub_facts(scene, node, style.detail), title.width + 14)
     below = [words(notes, SMALL, MUTED if scene.tree.classes else INK)] if notes else []
     if mark := scene.mark_inside(node):
@@ -279,10 +282,9 @@ def edge_colour(scene: Scene, child: Node) -> str:
 def answer_label(scene: Scene, node: Node, answer: str, style: Style) -> Picture:
     """The answer that leads to a node, to lie across its branch."""
     colour = ACCENT if node in scene.path else INK
-    text = words(wrapped(answer, style.wrap, SMALL, most=4), SMALL, colour)
+    text = paragraph(answer, style.wrap, SMALL, colour, most=4)
     if note := scene.path.get(node):
-        lines = wrapped(note, 1.3 * style.wrap, SMALL, most=4)
-        text = centred(text, words(lines, SMALL, colour))
+        text = centred(text, paragraph(note, 1.3 * style.wrap, SMALL, colour, most=4))
     width, height = text.width + 2 * style.pad, text.height + 1 + style.detail
     pill = Box(0, 0, width, height, 7, fill=PAPER, stroke=edge_colour(scene, node))
     shapes = (pill, *text.at(style.pad, style.detail / 2))

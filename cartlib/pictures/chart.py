@@ -1,7 +1,7 @@
 """Axes made of shapes, for the panels of a slider."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from cartlib.pictures.fonts import shortened, text_width
 from cartlib.pictures.palette import ACCENT, COLOURS, FAINT, GREY, INK, MUTED, PAPER
 from cartlib.pictures.picture import Picture, above, key_rows
-from cartlib.pictures.shapes import Box, Dots, Line, Point, Shape, Text, moved
+from cartlib.pictures.shapes import Box, Dots, Line, Point, Shape, Size, Text, moved
 from cartlib.support.language import listed, say
 from cartlib.support.wording import counted, format_number
 
@@ -64,7 +64,7 @@ class Chart:
 
     def __init__(
         self,
-        size: tuple[float, float],
+        size: Size,
         x: Range,
         y: Range,
         *,
@@ -161,28 +161,16 @@ class Chart:
 
     def bars(
         self, xs: Iterable[float], heights: Iterable[float], colour: str = COLOURS[0], *,
-        width: float = 0.8, sideways: bool = False, label: str | None = None, **look: Any,
+        width: float = 0.8, label: str | None = None,
     ) -> None:  # fmt: skip
-        """Bars from zero, `width` wide in data units. Sideways, `xs` are on the y axis."""
+        """Upright bars from zero, `width` wide in data units."""
         tips = []
         for x, height in zip(xs, heights, strict=True):
-            tips.append(self.place(height, x) if sideways else self.place(x, height))
-            across, along = (x - width / 2, x + width / 2), (0, height)
-            wide, tall = (along, across) if sideways else (across, along)
-            self.box(wide, tall, colour, **look)
+            tips.append(self.place(x, height))
+            self.box((x - width / 2, x + width / 2), (0, height), colour)
         each = say("bars to {places}", places=listed(tips))
         self.note(label, each if 0 < len(tips) <= MOST_NOTES else counted(len(tips), "bar"))
-        self.key(label, Box(-5, -5, 10, 10, fill=colour, **look))
-
-    def error_bars(
-        self, xs: Iterable[float], ys: Iterable[float], errors: Iterable[float],
-        colour: str = COLOURS[0],
-    ) -> None:  # fmt: skip
-        """A capped stroke from y - error to y + error at each x."""
-        for x, y, error in zip(xs, ys, errors, strict=True):
-            (at, low), (_, high) = self.points((x, x), (y - error, y + error))
-            caps = [(at + dx, end) for end in (low, high) for dx in (0, -2.5, 2.5, 0)]
-            self.add(Line(tuple(caps), stroke=colour))
+        self.key(label, Box(-5, -5, 10, 10, fill=colour))
 
     def vline(self, x: float, colour: str = ACCENT, *, width: float = 1.5, **look: Any) -> None:
         self.line((x, x), self.y_range, colour, width=width, **look)
@@ -261,3 +249,17 @@ class Chart:
             keys.append(Picture(17 + text_width(label, TICK_TEXT), KEY_ROW, shapes))
         rows = above(*key_rows(keys, self.width - 8, self.legend_rows, TICK_TEXT))
         return rows.at(min(self.left, self.width - 4 - rows.width), self.top - 4 - rows.height)
+
+
+def bar_chart(
+    size: Size, span: Range, bars: Sequence[tuple[str, float, str, str]], **headings: Any
+) -> Chart:
+    """A bar for each (name, value, the value in words, colour), from the top down."""
+    names = {place: name for place, (name, *_) in enumerate(bars)}
+    chart = Chart(size, span, (len(bars) - 0.4, -0.6), y_ticks=names, **headings)
+    for place, (name, value, words, colour) in enumerate(bars):
+        chart.box((0, value), (place - 0.31, place + 0.31), colour)
+        chart.text(max(value, 0), place, words, dx=4, anchor="start", size=TICK_TEXT)
+        chart.notes[-1] = say("{name}: {value}", name=name, value=words)
+    chart.add(Line(chart.points((0, 0), chart.y_range), stroke=GREY))
+    return chart

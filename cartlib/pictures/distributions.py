@@ -10,7 +10,7 @@ from cartlib.pictures.fonts import shortened, text_width
 from cartlib.pictures.palette import GREY, INK, MUTED, PAPER
 from cartlib.pictures.picture import Picture, beside
 from cartlib.pictures.scene import Scene
-from cartlib.pictures.shapes import Box, Dots, Line, Shape, Size, Text
+from cartlib.pictures.shapes import SMALL, Box, Dots, Line, Shape, Size, Text
 from cartlib.support.table import Array
 from cartlib.support.wording import format_number, format_threshold
 from cartlib.tree import Node
@@ -20,7 +20,7 @@ BINS = 20
 MOST_DOTS = 300
 
 
-def distribution(scene: Scene, node: Node, size: Size, text_size: float) -> Picture | None:
+def distribution(scene: Scene, node: Node, size: Size) -> Picture | None:
     """Stacked bars for classes, a scatter for numbers; None if no row here has a value."""
     if scene.data is None or node not in scene.rows:
         return None
@@ -45,11 +45,11 @@ def distribution(scene: Scene, node: Node, size: Size, text_size: float) -> Pict
     if column.levels is None:
         edges = bin_edges(values, cuts[0])
         ends = [format_number(float(end), 3) for end in (values.min(), values.max())]
-        size = max(size[0], text_width("  ".join(ends), text_size)), size[1]
+        size = max(size[0], text_width("  ".join(ends), SMALL)), size[1]
     else:
         edges = np.linspace(-0.5, len(order) - 0.5, min(len(order), 2 * BINS) + 1)
         named = len(order) * (
-            3.01 + max(text_width(str(column.levels[n]), text_size) for n in order)
+            3.01 + max(text_width(str(column.levels[n]), SMALL) for n in order)
         )
         size = max(size[0], min(named, 1.25 * size[0])), size[1]
     width, height = size
@@ -64,31 +64,31 @@ def distribution(scene: Scene, node: Node, size: Size, text_size: float) -> Pict
         shapes = stacked_bars(values, y, edges, scene.colours, size)
     shapes.append(Line(((0, height), (width, height)), stroke=GREY, stroke_width=0.7))
     shapes += [Line(((x, 1), (x, height + 2)), stroke=INK, stroke_width=1.3) for x in marks]
-    under = height + 2 + text_size * 0.6
+    under = height + 2 + SMALL * 0.6
     if column.levels is None:
-        shapes.append(Text(0, under, ends[0], text_size, MUTED, "start"))
-        shapes.append(Text(width, under, ends[1], text_size, MUTED, "end"))
+        shapes.append(Text(0, under, ends[0], SMALL, MUTED, "start"))
+        shapes.append(Text(width, under, ends[1], SMALL, MUTED, "end"))
         label = format_threshold(cuts[0], rule.margin)
-        low, high, own = (text_width(f"{words} ", text_size) for words in (*ends, label))
+        low, high, own = (text_width(f"{words} ", SMALL) for words in (*ends, label))
         if low + own / 2 < marks[0] < width - high - own / 2:
-            shapes.append(Text(marks[0], under, label, text_size))
-    elif (room := width / len(order) - 3) >= 2.4 * text_size:
+            shapes.append(Text(marks[0], under, label, SMALL))
+    elif (room := width / len(order) - 3) >= 2.4 * SMALL:
         for rank, level in enumerate(order):
-            name = shortened(str(column.levels[level]), room, text_size)
-            shapes.append(Text(float(across(rank)), under, name, text_size, MUTED))
+            name = shortened(str(column.levels[level]), room, SMALL)
+            shapes.append(Text(float(across(rank)), under, name, SMALL, MUTED))
     else:
         under = height
-    plot = Picture(width, under + text_size * 0.6, tuple(shapes))
+    plot = Picture(width, under + SMALL * 0.6, tuple(shapes))
     if scene.tree.classes is None:
-        return beside(target_axis(scene.data[1], height, text_size), plot, gap=4)
+        return beside(target_axis(scene.data[1], height), plot, gap=4)
     return plot
 
 
-def target_axis(y: Array, height: float, text_size: float) -> Picture:
+def target_axis(y: Array, height: float) -> Picture:
     low, high = (format_number(float(end), 3) for end in (y.min(), y.max()))
-    width = max(text_width(end, text_size) for end in (low, high))
-    top = Text(width, 0.6 * text_size, high, text_size, MUTED, "end")
-    return Picture(width, height, (top, replace(top, y=height - 0.6 * text_size, text=low)))
+    width = max(text_width(end, SMALL) for end in (low, high))
+    top = Text(width, 0.6 * SMALL, high, SMALL, MUTED, "end")
+    return Picture(width, height, (top, replace(top, y=height - 0.6 * SMALL, text=low)))
 
 
 def targets_in_leaf(scene: Scene, leaf: Node, size: Size) -> Picture | None:

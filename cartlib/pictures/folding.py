@@ -2,54 +2,48 @@
 
 import heapq
 import math
-from dataclasses import dataclass, replace
 from itertools import count
 
 from cartlib.pictures import cards
 from cartlib.pictures.cards import Style
-from cartlib.pictures.layout import Row, Slot, extent, repack
+from cartlib.pictures.layout import Slot, repack
 from cartlib.pictures.picture import Picture
 from cartlib.pictures.scene import Scene
+from cartlib.pictures.shapes import Size
 from cartlib.support.wording import counted
 from cartlib.tree import Node
 
-NO_LABEL = Picture(0, 0, ())
+NOTHING = Picture(0, 0, ())
 NARROWEST_SLOT = 20
 # If all of a node's branches do not fit, this many are tried, and a stub for the others.
 FEWER_BRANCHES = (24, 12, 8, 5, 3, 2, 1)
 
 
-@dataclass
-class Entry:
-    """What stands in a slot."""
-
-    node: Node
-    depth: int
-    answer: str
-    label: Picture
-    card: Picture
-
-
 class Plan:
     """As much of a tree as fits in `room`, in one style."""
 
-    def __init__(self, scene: Scene, style: Style, room: tuple[float, float]) -> None:
+    def __init__(
+        self, scene: Scene, style: Style, room: Size, give_up_early: bool = False
+    ) -> None:
         self.scene, self.style, self.room = scene, style, room
         is_multiway = any(len(node.children) > 3 for node in scene.tree.nodes[:100])
         self.drop = style.drop * (1.8 if is_multiway else 1)  # A fan of edges needs height.
-        self.entries: dict[Slot, Entry] = {}
-        self.root = self.closed(scene.top, None, "")
+        self.root, self.drawn = self.closed(scene.top, None, ""), [scene.top]
         self.is_whole = self.spare() >= 1
+        self.unfold(give_up_early)
 
-    def size(self) -> tuple[float, float]:
-        return extent(self.root, self.drop)
+    def size(self) -> Size:
+        rows = self.root.outline
+        width = max(row.right for row in rows) - min(row.left for row in rows)
+        height = sum(row.label_height + row.card_height for row in rows)
+        return width, height + self.drop * (len(rows) - 1)
 
     def spare(self) -> float:
         """How many times larger it could be, and still fit."""
         width, height = self.size()
         return min(self.room[0] / width, self.room[1] / height)
 
-    def unfold(self, give_up_early: bool) -> "Plan":
+    def unfold(self, give_up_early: bool) -> None:
         """Open the stubs one by one, those that hide the most impurity first."""
         order = count()
         queue = [(False, 0.0, next(order), self.root)]
@@ -58,8 +52,8 @@ class Plan:
             is_optional, minus_cost, _, slot = heapq.heappop(queue)
             if is_optional and -minus_cost < least_cost:
                 break
-            node, depth = self.entries[slot].node, self.entries[slot].depth
-            if node.is_leaf or node.rule is None or depth >= self.scene.max_depth:
+            node = slot.node
+            if node.is_leaf or node.rule is None or slot.depth >= self.scene.max_depth:
                 continue
             n_branches = len(node.children)
             if not self.open(slot, n_branches):
@@ -69,46 +63,31 @@ class Plan:
                 fewer = (n for n in FEWER_BRANCHES if n < n_branches - 1 and not give_up_early)
                 any(self.open(slot, n) for n in fewer)
             for child in slot.children:
-                below = self.entries[child].node
+                below = child.node
                 rank = below not in self.scene.wanted, -below.weight * below.impurity
                 heapq.heappush(queue, (*rank, next(order), child))
-        return self
 
     def closed(self, node: Node, parent: Slot | None, answer: str) -> Slot:
-        make = cards.leaf_card if node.is_leaf else cards.stub_card
-        depth = self.entries[parent].depth + 1 if parent else 0
-        label = cards.answer_label(self.scene, node, answer, self.style) if parent else NO_LABEL
-        entry = Entry(node, depth, answer, label, make(self.scene, node, self.style))
-        slot = Slot(self.room_of(entry), parent)
-        self.entries[slot] = entry
-        return slot
-
-    def room_of(self, entry: Entry) -> Row:
-        faces = [entry.card]
-        if self.scene.shown is not None:  # Until its turn comes, a split is a leaf.
-            faces.append(cards.leaf_card(self.scene, entry.node, self.style))
-        width = max(entry.label.width, *(face.width for face in faces))
-        height = max(face.height for face in faces)
-        return Row(-width / 2, width / 2, entry.label.height, height)
+        scene, style = self.scene, self.style
+        label = cards.answer_label(scene, node, answer, style) if parent else NOTHING
+        card = (cards.leaf_card if node.is_leaf else cards.stub_card)(scene, node, style)
+        as_leaf = NOTHING if scene.shown is None else cards.leaf_card(scene, node, style)
+        depth = parent.depth + 1 if parent else 0
+        return Slot(node, answer, label, card, as_leaf, depth, parent)
 
     def open(self, slot: Slot, n_branches: int) -> bool:
         """Show a stub's split and this many of its branches, if there is room."""
         if n_branches * NARROWEST_SLOT > self.room[0]:
             return False
-        scene, style, stub = self.scene, self.style, self.entries[slot]
-        self.entries[slot] = replace(stub, card=cards.question_card(scene, stub.node, style))
-        slot.own = self.room_of(self.entries[slot])
-        slot.children = [
-            self.closed(child, slot, answer)
-            for child, answer in gathered_branches(scene, stub.node, n_branches)
-        ]
-        repack(slot, style.gap)
+        stub, branches = slot.card, gathered_branches(self.scene, slot.node, n_branches)
+        slot.card = cards.question_card(self.scene, slot.node, self.style)
+        slot.children = [self.closed(child, slot, answer) for child, answer in branches]
+        repack(slot, self.style.gap)
         if self.spare() >= 1:
+            self.drawn += [child for child, _ in branches]
             return True
-        for child in slot.children:
-            del self.entries[child]
-        self.entries[slot], slot.own, slot.children = stub, self.room_of(stub), []
-        repack(slot, style.gap)
+        slot.card, slot.children = stub, []
+        repack(slot, self.style.gap)
         return False
 
 

@@ -8,6 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from cartlib.pictures.picture import Picture
+from cartlib.tree import Node
+
 
 class Row(NamedTuple):
     """How far one depth of a subtree reaches, from the middle of the subtree's root."""
@@ -20,16 +23,24 @@ class Row(NamedTuple):
 
 @dataclass(eq=False)
 class Slot:
-    """The room for one node: its card, and above that the answer that leads to it."""
+    """One node's card, and above that the label of the answer that leads to it."""
 
-    own: Row
-    parent: "Slot | None" = None
+    node: Node
+    answer: str
+    label: Picture
+    card: Picture
+    as_leaf: Picture  # In a growing tree, its card until it is split.
+    depth: int
+    parent: "Slot | None"
     children: list["Slot"] = field(default_factory=list)
     offsets: list[float] = field(default_factory=list)  # Of each child's middle from its own.
-    outline: list[Row] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.outline = [self.own]
+        self.outline = [self.own_row()]
+
+    def own_row(self) -> Row:
+        half = max(self.label.width, self.card.width, self.as_leaf.width) / 2
+        return Row(-half, half, self.label.height, max(self.card.height, self.as_leaf.height))
 
 
 def shifted(outline: list[Row], dx: float) -> list[Row]:
@@ -51,7 +62,7 @@ def pack(slot: Slot, gap: float) -> None:
         below = shared + below[len(shared) :] + added[len(shared) :]
     middle = places[-1] / 2 if places else 0.0
     slot.offsets = [place - middle for place in places]
-    slot.outline = [slot.own, *shifted(below, -middle)]
+    slot.outline = [slot.own_row(), *shifted(below, -middle)]
 
 
 def repack(slot: Slot | None, gap: float) -> None:
@@ -59,14 +70,6 @@ def repack(slot: Slot | None, gap: float) -> None:
     while slot is not None:
         pack(slot, gap)
         slot = slot.parent
-
-
-def extent(root: Slot, drop: float) -> tuple[float, float]:
-    """The width and height of the tree, with `drop` between its rows."""
-    rows = root.outline
-    width = max(row.right for row in rows) - min(row.left for row in rows)
-    height = sum(row.label_height + row.card_height for row in rows)
-    return width, height + drop * (len(rows) - 1)
 
 
 class Place(NamedTuple):

@@ -48,7 +48,7 @@ def style(svg: str, n_links: int) -> str:
     # Only linked shapes catch the pointer, so a rectangle lights up under its dots.
     rules = f"{svg} text{{white-space:pre}}"
     if n_links:
-        lit = (f"{svg}:has(.link-{n}:hover) .link-{n}:not(text)" for n in range(n_links))
+        lit = (f"{svg}:has(.link-{n}:hover) .link-{n}" for n in range(n_links))
         rules += (
             f"{svg} *{{pointer-events:none}}"
             f"{svg} [data-link]{{pointer-events:visiblePainted;cursor:default}}"
@@ -61,7 +61,7 @@ def element(shape: Shape, link_number: int | None) -> str:
     link = f' class="link-{link_number}" data-link="{escape(shape.link)}"' if shape.link else ""
     match shape:
         case Text():
-            return text_element(shape, link)
+            return text_element(shape)
         case Box():
             return (
                 f'<rect x="{shape.x:.2f}" y="{shape.y:.2f}" width="{shape.width:.2f}" '
@@ -77,13 +77,13 @@ def element(shape: Shape, link_number: int | None) -> str:
             return f"<g{look(shape)}{link}>{dots}</g>"
 
 
-def text_element(text: Text, link: str) -> str:
+def text_element(text: Text) -> str:
     weight = ' font-weight="bold"' if text.bold else ""
     turn = f' transform="rotate(-90 {text.x:.2f} {text.y:.2f})"' if text.upright else ""
     return (
         f'<text x="{text.x:.2f}" y="{text.y + BASELINE * text.size:.2f}" '
         f'font-size="{text.size:.4g}" fill="{escape(text.colour)}" text-anchor="{text.anchor}"'
-        f"{weight}{turn}{link}>{escape(one_line(text.text))}</text>"
+        f"{weight}{turn}>{escape(one_line(text.text))}</text>"
     )
 
 

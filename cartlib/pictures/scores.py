@@ -69,6 +69,14 @@ def under(top: float, errors: Array) -> tuple[Array, Array]:
     return xs, np.minimum(errors, top)
 
 
+def error_bars(chart: Chart, xs: Array, ys: Array, errors: Array, colour: str) -> None:
+    """A capped stroke from y - error to y + error at each x."""
+    for x, y, error in zip(xs, ys, errors, strict=True):
+        (at, low), (_, high) = chart.points((x, x), (y - error, y + error))
+        caps = [(at + dx, end) for end in (low, high) for dx in (0, -2.5, 2.5, 0)]
+        chart.add(Line(tuple(caps), stroke=colour))
+
+
 def scores_chart(
     size: Size, table: Any, alpha_min: float, alpha_1se: float, here: int | None = None,
     title: str = "",
@@ -87,7 +95,7 @@ def scores_chart(
         x_ticks={np.log(n): str(n) for n in ticks}, legend_rows=1 if size[0] > 480 else 3,
     )  # fmt: skip
     if len(table) <= MOST_ERROR_BARS:
-        chart.error_bars(across, error, spread, GREY)
+        error_bars(chart, across, error, spread, GREY)
         chart.dots(across, error, INK, size=5)
     else:
         band = chart.points(across, error + spread) + chart.points(across, error - spread)[::-1]
@@ -99,15 +107,14 @@ def scores_chart(
         (say("least error"), best, "s", 18, MUTED),
         (say("1-SE rule"), simplest, "o", 11, ACCENT),
     ):
-        label = say(
-            "{name}: {value}", name=name, value=counted(int(leaves[row][0]), "leaf", "leaves")
-        )
+        count = counted(int(leaves[row][0]), "leaf", "leaves")
+        label = say("{name}: {value}", name=name, value=count)
         chart.dots(
             across[row], error[row], marker=marker, size=width, label=label,
             fill=None, stroke=colour, stroke_width=1.8,
         )  # fmt: skip
     lit = leaves == here
-    chart.error_bars(across[lit], error[lit], spread[lit], ACCENT)
+    error_bars(chart, across[lit], error[lit], spread[lit], ACCENT)
     chart.dots(across[lit], error[lit], ACCENT, size=8)
     return chart
 

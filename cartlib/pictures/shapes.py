@@ -7,6 +7,7 @@ from cartlib.pictures.palette import INK
 
 Point = tuple[float, float]
 Size = tuple[float, float]
+SMALL = 11  # The size of the small print.
 SMALLEST_TEXT = 9
 AnyShape = TypeVar("AnyShape")
 
@@ -67,7 +68,7 @@ class Text:
     anchor: Literal["start", "middle", "end"] = "middle"
     bold: bool = False
     upright: bool = False
-    link: str | None = None
+    link = None  # Text never lights up.
 
 
 Shape = Box | Line | Dots | Text

@@ -10,12 +10,11 @@ from cartlib.models.any_model import ensemble_of
 from cartlib.pictures import cards
 from cartlib.pictures.cards import BRIEF, FULL, TINY, Style
 from cartlib.pictures.folding import Plan
-from cartlib.pictures.fonts import wrapped
 from cartlib.pictures.layout import Place, Slot, places
 from cartlib.pictures.palette import ACCENT
 from cartlib.pictures.picture import Picture, beside, centred
 from cartlib.pictures.scene import Scene
-from cartlib.pictures.shapes import SMALLEST_TEXT, Line, Point, Shape, Size
+from cartlib.pictures.shapes import SMALL, SMALLEST_TEXT, Line, Point, Shape, Size
 from cartlib.pictures.side_by_side import first_scenes
 from cartlib.support.language import speaking
 from cartlib.tree import Node
@@ -58,7 +57,7 @@ def on_sheet(
     limit = sheet or page
     # A slide is read from further away than a page.
     least_text = (14 if titles else 12) if size == "slide" else SMALLEST_TEXT
-    least_zoom = least_text / cards.SMALL
+    least_zoom = least_text / SMALL
     margin = 24 if size == "slide" else MARGIN
     width, height = limit[0] - 2 * margin, limit[1] - 2 * margin
 
@@ -67,12 +66,12 @@ def on_sheet(
     if "legend" not in scenes[0].hide:
         footer.append(cards.legend_picture(scenes[0], min(width, SLIDE[0]), text_size))
     if caption:
-        footer.append(cards.words(wrapped(caption, width, large, most=4), large))
+        footer.append(cards.paragraph(caption, width, large, most=4))
     # What would crowd the trees out is left out.
     footer = [part for part in footer if part.width <= width and part.height <= height / 4]
     height -= sum(part.height + LEGEND_GAP for part in footer)
     width = (width + TREE_GAP) / len(scenes) - TREE_GAP
-    heads = [cards.words(wrapped(t, width, large, True), large, bold=True) for t in titles]
+    heads = [cards.paragraph(title, width, large, bold=True) for title in titles]
     head_room = max((head.height + LEGEND_GAP for head in heads), default=0)
     trees = drawn_alike(scenes, (width, height - head_room), least_zoom, bool(sheet), brief)
     if heads:
@@ -101,12 +100,12 @@ def drawn_alike(
     style = min((plan.style for plan in plans), key=lambda style: style.detail)
     for n, plan in enumerate(plans):
         if plan.style.detail > style.detail:
-            plans[n] = Plan(plan.scene, style, most).unfold(give_up_early=False)
+            plans[n] = Plan(plan.scene, style, most)
     is_folded = not all(plan.is_whole for plan in plans)
     if is_folded and not is_fixed and scenes[0].max_depth < math.inf:
         # The caller asked for this depth, so the page gives way.
         style = BRIEF if brief else FULL
-        plans = [Plan(scene, style, POSTER).unfold(give_up_early=False) for scene in scenes]
+        plans = [Plan(scene, style, POSTER) for scene in scenes]
         width, height = (least_zoom * max(x) for x in zip(*map(Plan.size, plans), strict=True))
     largest = max(1.15, least_zoom, min(width * len(plans), height) / 260)
     most_zoom = largest if is_fixed else 1.1
@@ -131,26 +130,26 @@ def sheet_size(size: Any) -> Size | None:
 
 def best_plan(scene: Scene, room: Size, brief: bool) -> Plan:
     """The fullest style in which the whole tree fits; failing that, a folded tree."""
-    tiny = Plan(scene, TINY, room).unfold(give_up_early=False)
+    tiny = Plan(scene, TINY, room)
     if tiny.is_whole:
         full = [] if brief else list(whole_plans(scene, FULL, room))
         largest = max(full, key=lambda plan: min(plan.spare(), 1.2), default=None)
         return largest or next(whole_plans(scene, BRIEF, room), tiny)
-    may_fit = scene.n_leaves[scene.top] <= 1.5 * len(tiny.entries)
+    may_fit = scene.n_leaves[scene.top] <= 1.5 * len(tiny.drawn)
     if may_fit and (whole := next(whole_plans(scene, TINY, room), None)):
         return whole
-    if len(tiny.entries) < 1.5 * ENOUGH_CARDS:
+    if len(tiny.drawn) < 1.5 * ENOUGH_CARDS:
         return tiny
-    folded = Plan(scene, BRIEF, room).unfold(give_up_early=False)
-    lit = [sum(each.node in scene.path for each in p.entries.values()) for p in (folded, tiny)]
-    return folded if len(folded.entries) >= ENOUGH_CARDS and lit[0] >= lit[1] else tiny
+    folded = Plan(scene, BRIEF, room)
+    lit = [sum(node in scene.path for node in plan.drawn) for plan in (folded, tiny)]
+    return folded if len(folded.drawn) >= ENOUGH_CARDS and lit[0] >= lit[1] else tiny
 
 
 def whole_plans(scene: Scene, style: Style, room: Size) -> Iterator[Plan]:
     """The whole tree in wide cards and in narrow ones, where they fit."""
     for each in replace(style, wide=True), style:
         # On the way it may need more room, since a stub can be larger than an open node.
-        plan = Plan(scene, each, (1.3 * room[0], 1.3 * room[1])).unfold(give_up_early=True)
+        plan = Plan(scene, each, (1.3 * room[0], 1.3 * room[1]), give_up_early=True)
         plan.room = room
         if plan.is_whole and plan.spare() >= 1:
             yield plan
@@ -163,24 +162,22 @@ def draw_plan(plan: Plan, room: Size, most_extra_drop: float) -> Picture:
     extra = min(max(room[1] - height, 0) / max(n_drops, 1), most_extra_drop)
     spread = min(max(room[0] / width, 1), 1.45)
     placed = dict(places(plan.root, plan.drop + extra, spread))
-    left = min(place.x + slot.own.left for slot, place in placed.items())
-    right = max(place.x + slot.own.right for slot, place in placed.items())
+    left = min(place.x + slot.outline[0].left for slot, place in placed.items())
+    right = max(place.x + slot.outline[0].right for slot, place in placed.items())
     placed = {slot: place._replace(x=place.x - left) for slot, place in placed.items()}
 
     lines: list[Line] = []
     shapes: list[Shape] = []
     opened: dict[Node, list[tuple[Node, str]]] = {}
-    to_visit = [plan.root]
-    while to_visit:
-        slot = to_visit.pop()
-        entry, place = plan.entries[slot], placed[slot]
-        card, label = entry.card, entry.label
-        if scene.is_waiting(entry.node):
-            card = cards.leaf_card(scene, entry.node, plan.style)
-        elif below := [plan.entries[child] for child in slot.children]:
-            opened[entry.node] = [(each.node, each.answer) for each in below]
+    for slot, place in placed.items():
+        if slot.parent and slot.parent.node not in opened:
+            continue
+        card, label = slot.card, slot.label
+        if scene.is_waiting(slot.node):
+            card = slot.as_leaf
+        elif slot.children:
+            opened[slot.node] = [(child.node, child.answer) for child in slot.children]
             lines += streams(plan, slot, placed)
-            to_visit += slot.children[::-1]
         shapes += label.at(place.x - label.width / 2, place.top - label.height)
         shapes += card.at(place.x - card.width / 2, place.top)
     lines.sort(key=lambda line: line.stroke == ACCENT)  # A lit edge lies on top.
@@ -191,17 +188,16 @@ def draw_plan(plan: Plan, room: Size, most_extra_drop: float) -> Picture:
 def streams(plan: Plan, slot: Slot, placed: dict[Slot, Place]) -> list[Line]:
     """Streams that leave a card side by side, each as wide as its share of the rows."""
     scene, start, lines = plan.scene, placed[slot], []
-    children = [plan.entries[child].node for child in slot.children]
-    widths = [plan.style.edge * scene.share(child) for child in children]
+    widths = [plan.style.edge * scene.share(child.node) for child in slot.children]
     x = start.x - sum(widths) / 2
-    for child, node, width in zip(slot.children, children, widths, strict=True):
-        end, is_lit = placed[child], node in scene.path
+    for child, width in zip(slot.children, widths, strict=True):
+        end, is_lit = placed[child], child.node in scene.path
         bend = s_curve(
             (x + width / 2, start.top + start.row.card_height),
             (end.x, end.top - end.row.label_height),
         )
-        points = (bend[0][0], start.top + plan.entries[slot].card.height), *bend, end[:2]
-        colour = cards.edge_colour(scene, node)
+        points = (bend[0][0], start.top + slot.card.height), *bend, end[:2]
+        colour = cards.edge_colour(scene, child.node)
         lines.append(Line(points, stroke=colour, stroke_width=width + (1.6 if is_lit else 1.1)))
         x += width
     return lines

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from cartlib.by_hand import mse
-from cartlib.pictures.chart import Chart
+from cartlib.pictures.chart import Chart, bar_chart
 from cartlib.pictures.palette import ACCENT, COLOURS, GREY, INK, tint
 from cartlib.pictures.picture import Picture, beside
-from cartlib.support.language import listed, say
+from cartlib.support.language import say
 from cartlib.topics.categorical import all_subsets, subset_score
 from cartlib.widgets.slider import Control, Slider
 
@@ -19,20 +19,15 @@ def share_removed(x: pd.Series, y: pd.Series, subset: list) -> float:
 
 def means_panel(means: pd.Series, n_left: int) -> Picture:
     """One bar per category, from the top down. The first `n_left` of them go left."""
-    chart = Chart(
-        (350, 280),
-        (0, means.max() * 1.18),
-        (len(means) - 0.4, -0.6),
-        title=say("Left: the first {n}. Right: the other {m}", n=n_left, m=len(means) - n_left),
-        x_label=say("mean {target}", target=means.name),
-        y_ticks=dict(enumerate(means.index)),
-    )
-    for place, mean in enumerate(means):
-        colour = tint(COLOURS[place >= n_left], 0.7)
-        chart.bars([place], [mean], colour, width=0.62, sideways=True)
-        chart.text(mean, place, f"{mean:.0f}", dx=4, anchor="start")
+    bars = [
+        (name, mean, f"{mean:.0f}", tint(COLOURS[place >= n_left], 0.7))
+        for place, (name, mean) in enumerate(means.items())
+    ]
+    title = say("Left: the first {n}. Right: the other {m}", n=n_left, m=len(means) - n_left)
+    x_label = say("mean {target}", target=means.name)
+    chart = bar_chart((350, 280), (0, means.max() * 1.18), bars, title=title, x_label=x_label)
     chart.hline(n_left - 0.5, dashed=True)
-    chart.notes = [listed(f"{name} {mean:.0f}" for name, mean in means.items())]
+    chart.notes.pop()  # The title says where the line is.
     return chart.picture()
 
 

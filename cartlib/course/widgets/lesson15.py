@@ -48,8 +48,8 @@ def scores_panel(truth: pd.Series, said: Any, rare: Any) -> Picture:
         share = count / out_of if out_of else 0
         heading = f"{name} {share:.0%}" if out_of else say("{name}: none to measure", name=name)
         counts = say(phrase, n=f"{count:,}", total=f"{out_of:,}", rare=rare)
-        chart.bars([place], [1], FAINT, width=0.24, sideways=True)
-        chart.bars([place], [share], BAR_COLOURS[place], width=0.24, sideways=True)
+        chart.box((0, 1), (place - 0.12, place + 0.12), FAINT)
+        chart.box((0, share), (place - 0.12, place + 0.12), BAR_COLOURS[place])
         chart.text(0, place, heading, dx=5, dy=-21, anchor="start", bold=True, size=12)
         chart.text(0, place, counts, dx=5, dy=20, anchor="start")
         chart.notes[place:] = [say("{name}: {value}", name=heading, value=counts)]

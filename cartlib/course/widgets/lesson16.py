@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from cartlib.pictures.chart import Chart
-from cartlib.pictures.palette import COLOURS, GREY
+from cartlib.pictures.chart import bar_chart
+from cartlib.pictures.palette import COLOURS
 from cartlib.pictures.picture import Picture, beside, titled
+from cartlib.pictures.shapes import Size
 from cartlib.pictures.tree_picture import tree_picture
 from cartlib.support.language import say
 from cartlib.widgets.slider import Control, Slider
@@ -19,22 +20,15 @@ N_RESAMPLES = 20
 
 
 def bars_panel(
-    title: str, names: Sequence[str], scores: Any, size: tuple[float, float], colour: str,
-    most: float,
-) -> Picture:  # fmt: skip
+    title: str, names: Sequence[str], scores: Any, size: Size, colour: str, most: float
+) -> Picture:
     """One labelled bar for each feature, from the top down, on an axis that reaches `most`."""
-    chart = Chart(
-        size, (1.1 * min(0, *scores), 1.2 * most), (len(names) - 0.4, -0.6), title=title,
-        y_ticks=dict(enumerate(names)),
-    )  # fmt: skip
-    chart.bars(range(len(names)), scores, colour, width=0.62, sideways=True)
-    chart.vline(0, GREY, width=1)
     places = 2 if most < 20 else 0
-    for place, score in enumerate(scores):
-        words = f"{score:z.{places}f}".replace("-", "−")
-        chart.text(max(score, 0), place, words, dx=4, anchor="start", size=10)
-        chart.notes[place:] = [say("{name}: {value}", name=names[place], value=words)]
-    return chart.picture()
+    bars = [
+        (name, score, f"{score:z.{places}f}".replace("-", "−"), colour)
+        for name, score in zip(names, scores, strict=True)
+    ]
+    return bar_chart(size, (1.1 * min(0, *scores), 1.2 * most), bars, title=title).picture()
 
 
 def importance_bars(

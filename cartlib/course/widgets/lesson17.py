@@ -1,20 +1,21 @@
 """Lesson 17: a level's rows side by side, bins on a skewed feature, and timings."""
 
 from collections.abc import Callable, Mapping
-from itertools import groupby
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from cartlib.course.widgets.blackboard import caption
 from cartlib.course.widgets.lesson07 import time_taken
 from cartlib.general.grow import Limits
 from cartlib.models.cart import grow_cart
 from cartlib.pictures import palette
-from cartlib.pictures.chart import Chart
-from cartlib.pictures.palette import ACCENT, COLOURS, GREY, INK, MUTED, class_colour, tint
+from cartlib.pictures.chart import Chart, bar_chart
+from cartlib.pictures.palette import ACCENT, COLOURS, GREY, MUTED, class_colour, tint
 from cartlib.pictures.picture import Picture, above, beside
 from cartlib.pictures.shapes import Box, Line, Shape, Text
-from cartlib.support.language import listed, say
+from cartlib.support.language import say
 from cartlib.support.rows import make_table
 from cartlib.support.table import Array, Table
 from cartlib.support.trees import Tree, descend
@@ -78,11 +79,10 @@ def runs_slider(X: Any, y: Any) -> Slider:
             depth=depth,
             runs=runs,
         )
-        return Picture(WIDTH, 36 + 68 * len(table.columns), tuple(shapes)).described(words)
+        return Picture(WIDTH, 36 + 68 * len(table.columns), tuple(shapes), words)
 
-    return Slider(
-        draw, Control("depth", say("depth"), range(len(levels)), start=1), name="runs"
-    )
+    control = Control("depth", say("depth"), range(len(levels)), start=1)
+    return Slider(draw, control, name="runs")
 
 
 def bins_panel(table: Table, edges: Array, title: str) -> Picture:
@@ -99,11 +99,9 @@ def bins_panel(table: Table, edges: Array, title: str) -> Picture:
     )  # fmt: skip
     widest = np.bincount(codes).max()
     chart.notes.append(say("stripes for the bins, the widest with {n} rows", n=widest))
-    start = 0
-    for stripe, (_, rows) in enumerate(groupby(codes)):
-        end = start + len(list(rows))
-        chart.box((start, end), chart.y_range, tint(GREY, 0.15 if stripe % 2 else 0.45))
-        start = end
+    bounds = [*np.unique(codes, return_index=True)[1], len(y)]
+    for stripe, rows in enumerate(pairwise(bounds)):
+        chart.box(rows, chart.y_range, tint(GREY, 0.15 if stripe % 2 else 0.45))
     shown = np.linspace(0, len(y) - 1, MOST_DOTS).astype(int)
     for position, label in enumerate(classes):
         places, marker = shown[y[shown] == position], palette.class_marker(position)
@@ -126,28 +124,19 @@ def bins_slider(X: Any, y: Any, kinds: Mapping[str, Callable], accuracy: Callabl
         panels = [
             bins_panel(table, edges, scored(name, edges)) for name, edges in found.items()
         ]
-        footer = Text(WIDTH / 2, 12, scored(say("no bins"), None), 12, INK)
-        return above(beside(*panels, gap=10), Picture(WIDTH, 26, (footer,)))
+        return above(beside(*panels, gap=10), caption(scored(say("no bins"), None)))
 
     options = [2**power for power in range(1, 9)]
-    return Slider(
-        draw, Control("n_bins", say("number of bins"), options, start=16), name="bins"
-    )
+    control = Control("n_bins", say("number of bins"), options, start=16)
+    return Slider(draw, control, name="bins")
 
 
 def time_bars(runners: Mapping[str, Callable[[], Any]]) -> Picture:
     """A bar for the time that each of these takes."""
-    seconds = [time_taken(work) for work in runners.values()]
-    chart = Chart(
-        (WIDTH, 50 + 34 * len(seconds)), (0, 1.15 * max(seconds)), (len(seconds) - 0.4, -0.6),
-        x_label=say("seconds (shorter is better)"), y_ticks=dict(enumerate(runners)),
-    )  # fmt: skip
-    chart.bars(range(len(seconds)), seconds, COLOURS[0], width=0.6, sideways=True)
-    times = []
-    for place, (name, taken) in enumerate(zip(runners, seconds, strict=True)):
-        label = say("{seconds} s", seconds=f"{taken:.2g}")
-        chart.text(taken, place, label, dx=5, anchor="start")
-        times.append(say("{name}: {value}", name=name, value=label))
-    return chart.picture().described(
-        say("Bars of the time taken: {times}.", times=listed(times))
-    )
+    seconds = {name: time_taken(work) for name, work in runners.items()}
+    bars = [
+        (name, taken, say("{seconds} s", seconds=f"{taken:.2g}"), COLOURS[0])
+        for name, taken in seconds.items()
+    ]
+    size, span = (WIDTH, 50 + 34 * len(bars)), (0, 1.15 * max(seconds.values()))
+    return bar_chart(size, span, bars, x_label=say("seconds (shorter is better)")).picture()

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cartlib.pictures.chart import Chart
+from cartlib.pictures.chart import bar_chart
 from cartlib.pictures.distributions import distribution
 from cartlib.pictures.fonts import shortened
 from cartlib.pictures.palette import ACCENT, GREY, MUTED
@@ -87,7 +87,7 @@ def split_panels(tree: Tree, rows: Table, move: Move) -> Picture:
     split = link(move.leaf, [move])
     scene = Scene(replace(tree, root=split))
     scene.data = rows.X, rows.y
-    plot = distribution(scene, split, (200, 160), 11)
+    plot = distribution(scene, split, (200, 160))
     assert plot is not None  # Both sides of a move hold rows with a value.
     asks = shortened(question(tree, split), ROWS[0], 12, bold=True)
     title = Text(ROWS[0] / 2, 14, asks, bold=True)
@@ -101,12 +101,10 @@ def fall_chart(tree: Tree, split: Node) -> Picture:
     before, fall = split.impurity, decrease(split) / split.weight
     fall = fall if fall > before * TIE else 0
     after = before - fall if fall < before * (1 - TIE) else 0
-    chart = Chart(
-        FALL, (0, 1.35 * before or 1), (1.6, -0.6), x_label=impurity_name(tree),
-        title=say("impurity decrease {decrease}", decrease=format_number(fall, 3)),
-        x_ticks=(), y_ticks={0: say("before"), 1: say("after")},
-    )  # fmt: skip
-    for line, (impurity, colour) in enumerate([(before, GREY), (after, ACCENT)]):
-        chart.bars([line], [impurity], colour, sideways=True, width=0.7)
-        chart.text(impurity, line, format_number(impurity, 3), dx=4, anchor="start")
-    return chart.picture()
+    bars = [
+        (say("before"), before, format_number(before, 3), GREY),
+        (say("after"), after, format_number(after, 3), ACCENT),
+    ]
+    title = say("impurity decrease {decrease}", decrease=format_number(fall, 3))
+    span, name = (0, 1.35 * before or 1), impurity_name(tree)
+    return bar_chart(FALL, span, bars, title=title, x_label=name, x_ticks=()).picture()
