@@ -48,10 +48,8 @@ def distribution(scene: Scene, node: Node, size: Size) -> Picture | None:
         size = max(size[0], text_width("  ".join(ends), SMALL)), size[1]
     else:
         edges = np.linspace(-0.5, len(order) - 0.5, min(len(order), 2 * BINS) + 1)
-        named = len(order) * (
-            3.01 + max(text_width(str(column.levels[n]), SMALL) for n in order)
-        )
-        size = max(size[0], min(named, 1.25 * size[0])), size[1]
+        named = 3.01 + max(text_width(str(column.levels[n]), SMALL) for n in order)
+        size = max(size[0], min(len(order) * named, 1.25 * size[0])), size[1]
     width, height = size
 
     def across(value: Array | float) -> Array:

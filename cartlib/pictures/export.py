@@ -15,8 +15,7 @@ from cartlib.pictures.options import Options, check_options
 from cartlib.pictures.paint_matplotlib import notebook_png, paint, pdf_bytes, png_bytes
 from cartlib.pictures.paint_svg import to_svg
 from cartlib.pictures.picture import Picture
-from cartlib.pictures.shapes import Box
-from cartlib.pictures.tree_picture import SLIDE, SMALLEST_SHEET, Size, tree_picture
+from cartlib.pictures.tree_picture import SLIDE, SMALLEST_SHEET, Size, node_boxes, tree_picture
 from cartlib.support.checks import check_choice, check_number
 from cartlib.support.files import destination, write_together, write_whole
 from cartlib.tree import Node
@@ -148,8 +147,8 @@ def save_growth(
     def step(asked: list[Node]) -> Picture:
         return tree_picture(tree, page=FILE_PAGE, shown=set(asked), **options)
 
-    drawn = {shape.link for shape in step(list(tree.nodes)).shapes if isinstance(shape, Box)}
-    questions = [n for k, n in enumerate(tree.nodes) if n.children and f"node-{k}" in drawn]
+    drawn = node_boxes(tree, step(list(tree.nodes)))
+    questions = [node for node in tree.nodes if node.children and node in drawn]
     digits = max(2, len(str(len(questions))))
     names = [path.with_stem(f"{path.stem}-{n:0{digits}}") for n in range(len(questions) + 1)]
     earlier = {file for file in path.parent.iterdir() if is_own_frame(file, path, kind)}

@@ -122,9 +122,7 @@ def grid_cells(
     """An ensemble has no leaves, so it is asked at the middle of each cell of a grid."""
     spans = []
     for column, (low, high) in zip(scene.tree.columns, window.values(), strict=True):
-        n_cells = (
-            len(column.levels) if column.levels else GRID if len(window) == 2 else 4 * GRID
-        )
+        n_cells = len(column.levels or ()) or (GRID if len(window) == 2 else 4 * GRID)
         spans.append(list(pairwise(np.linspace(low, high, n_cells + 1).tolist())))
     cells = list(product(*spans))
     answers, classes = predict(np.mean(cells, axis=2)).tolist(), scene.tree.classes
@@ -136,13 +134,12 @@ def grid_cells(
         yield Node(tuple(value), 1, 1.0, 0.0), part
 
 
-def leaf_links(tree: Tree, drawn: Collection[str | None] | None) -> dict[Node, str]:
+def leaf_links(tree: Tree, drawn: Collection[Node]) -> dict[Node, str]:
     """Each node's link, or that of the stub it is folded into if it is not among `drawn`."""
     links: dict[Node, str] = {}
     for number, node in enumerate(tree.nodes):
-        own = f"node-{number}"
-        if drawn is None or own in drawn or node not in links:
-            links[node] = own
+        if node in drawn or node not in links:
+            links[node] = f"node-{number}"
         links |= dict.fromkeys(node.children, links[node])
     return links
 
@@ -159,12 +156,13 @@ def axis_of(column: Column, values: Array, seed: int) -> tuple[Range, Ticks | No
 
 def draw_regions(
     tree: Tree, X: Array, y: Array, size: Size, *, title: str = "",
-    drawn: Collection[str | None] | None = None, marked: Sequence[Node] = (),
-    predict: Callable[[Array], Array] | None = None, **looks: Any,
+    drawn: Collection[Node] = (), marked: Sequence[Node] = (),
+    only: Array | bool = True, predict: Callable[[Array], Array] | None = None, **looks: Any,
 ) -> Chart:  # fmt: skip
     """The regions over encoded rows. The leaves in `marked` are outlined.
 
-    An ensemble's `predict` takes the place of the tree's leaves.
+    The axes hold every row, but the mask `only` says which are drawn. An ensemble's `predict`
+    takes the place of the tree's leaves.
     """
     scene = Scene(tree, shades=(y.min(), y.max()), **looks)
     if predict and (scene.node_ids or "predictions" in scene.hide):
@@ -188,7 +186,7 @@ def draw_regions(
         x_ticks=x_ticks, y_ticks=y_ticks, legend_rows=legend_rows,
     )  # fmt: skip
 
-    links = leaf_links(tree, drawn)
+    links = leaf_links(tree, drawn or scene.numbers)
     window = dict(zip(features, (x_range, y_range), strict=False))
     parts = grid_cells(predict, scene, window) if predict else rectangles(tree, window)
     boxes = [(leaf, [*part.values(), y_range][:2]) for leaf, part in parts]
@@ -205,7 +203,7 @@ def draw_regions(
             chart.note(say("predict {prediction}", prediction=scene.prediction(leaf)), corners)
     regions = counted(len(boxes), "decision region")
     chart.notes.insert(0, say("the predictions of an ensemble") if predict else regions)
-    draw_rows(chart, scene, xs, ys, y, is_steps)
+    draw_rows(chart, scene, np.where(only, xs, np.nan), ys, y, is_steps)
     if is_steps and "predictions" not in scene.hide:
         steps = sorted((wide, leaf.value[0]) for leaf, (wide, _) in boxes)
         heights = [height for _, height in steps for _ in range(2)]
@@ -275,9 +273,8 @@ def regions_of(model: Any, X: Any, y: Any) -> Callable[..., Chart]:
         for column in columns:
             if column.levels:
                 grid[column.name] = [column.levels[round(code)] for code in grid[column.name]]
-        answers = model.predict(
-            grid if hasattr(model, "feature_names_in_") else grid.to_numpy()
-        )
+        has_names = hasattr(model, "feature_names_in_")
+        answers = model.predict(grid if has_names else grid.to_numpy())
         return class_codes(answers, classes) if classes else np.asarray(answers)
 
     names = Tree(Node((0.0,), 1, 1.0, 0.0), columns, classes, target=target_name(y))

@@ -14,9 +14,10 @@ from cartlib.pictures.layout import Place, Slot, places
 from cartlib.pictures.palette import ACCENT
 from cartlib.pictures.picture import Picture, beside, centred
 from cartlib.pictures.scene import Scene
-from cartlib.pictures.shapes import SMALL, SMALLEST_TEXT, Line, Point, Shape, Size
+from cartlib.pictures.shapes import SMALL, SMALLEST_TEXT, Box, Line, Point, Shape, Size
 from cartlib.pictures.side_by_side import first_scenes
 from cartlib.support.language import speaking
+from cartlib.support.trees import Tree
 from cartlib.tree import Node
 from cartlib.words.votes import FIRST_FEW
 
@@ -46,6 +47,15 @@ def tree_picture(
             return on_sheet([Scene(model, **options)], [], "", size, page, brief)
         n = min(FIRST_FEW, max(1, int((sheet_size(size) or page)[0] // NARROWEST_TREE)))
         return on_sheet(*first_scenes(ensemble, n, options), size, page, brief)
+
+
+def node_boxes(tree: Tree, picture: Picture) -> dict[Node, Box]:
+    """Where each node that is drawn stands."""
+    return {
+        tree.nodes[int(shape.link.removeprefix("node-"))]: shape
+        for shape in picture.shapes
+        if isinstance(shape, Box) and shape.link
+    }
 
 
 def on_sheet(

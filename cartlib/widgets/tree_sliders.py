@@ -12,7 +12,7 @@ from cartlib.models.folds import fold_errors
 from cartlib.pictures.picture import Picture, above, beside
 from cartlib.pictures.regions import draw_regions
 from cartlib.pictures.scores import error_chart
-from cartlib.pictures.tree_picture import tree_picture
+from cartlib.pictures.tree_picture import node_boxes, tree_picture
 from cartlib.support.checks import check_number
 from cartlib.support.features import as_2d
 from cartlib.support.language import say, speaking
@@ -167,7 +167,7 @@ def three_panels(
         return beside(errors, drawing)
     regions = draw_regions(
         tree, table.X, table.y, (LEFT, HEIGHT - ERRORS_HEIGHT), legend=False,
-        drawn={shape.link for shape in drawing.shapes},
+        drawn=node_boxes(tree, drawing),
         marked=[node for link in marked for node, _ in walk(link)],
     )  # fmt: skip
     return beside(above(errors, regions.picture()), drawing)

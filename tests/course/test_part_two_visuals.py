@@ -12,7 +12,7 @@ from cartlib.course.widgets.lesson07 import race, running_counts, timing_picture
 from cartlib.course.widgets.lesson09 import before_and_after, limit_slider, noisy_xor
 from cartlib.course.widgets.lesson10 import price_slider
 from cartlib.course.widgets.lesson11 import error_bar_slider, fold_slider
-from cartlib.pictures.shapes import Text
+from cartlib.pictures.shapes import Dots, Text
 
 X, y = make_moons(300, noise=0.35, random_state=42)
 FOLDS = np.arange(300) % 10
@@ -90,6 +90,13 @@ def test_the_folds_mistakes_add_up_to_the_cross_validated_error(scores):
     titles = [text for texts in shown.values() for text in texts if text.startswith("scored")]
     wrong = sum(int(title.split()[-2]) for title in titles)
     assert wrong / 300 == pytest.approx(scores.table["cv_error"].min())
+
+
+def test_a_fold_shows_its_training_rows_beside_its_held_out_ones():
+    picture = fold_slider(X, y, FOLDS, 0.01).picture(fold=3)
+    dots = [s for s in picture.shapes if isinstance(s, Dots) and s.fill and len(s.points) > 1]
+    expected = [*np.bincount(y[FOLDS != 3]), *np.bincount(y[FOLDS == 3])]
+    assert [len(each.points) for each in dots] == expected
 
 
 @pytest.mark.slow

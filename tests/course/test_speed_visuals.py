@@ -5,9 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from cartlib.course.widgets import lesson17
 from cartlib.course.widgets.lesson17 import bins_slider, runs_slider
 from cartlib.fast.binning import quantile_edges
-from cartlib.pictures.shapes import Text
+from cartlib.pictures.shapes import Box, Text
 
 
 def words(picture):
@@ -32,6 +33,14 @@ def test_the_bins_slider_scores_each_kind_of_bin():
         "no bins: test accuracy 1.000",
     }
     assert shown <= set(words(slider.picture(n_bins=4)))
+
+
+def test_a_bar_is_as_long_as_its_time(monkeypatch):
+    monkeypatch.setattr(lesson17, "time_taken", lambda work: work())
+    picture = lesson17.time_bars({"slow": lambda: 1.5, "quick": lambda: 0.5})
+    slow, quick = (shape for shape in picture.shapes if isinstance(shape, Box))
+    assert slow.width == pytest.approx(3 * quick.width) and slow.y < quick.y
+    assert picture.alt.endswith("It shows slow: 1.5 s; quick: 0.5 s.")
 
 
 def test_the_benchmark_gives_our_time_over_the_peers():

@@ -2,13 +2,11 @@
 
 from functools import cache
 
-from cartlib.course.widgets.lesson08 import with_rows
 from cartlib.course.widgets.lesson10 import captioned
 from cartlib.fast.collapse import fast_pruning_path
 from cartlib.models.checked_pruning import prune
 from cartlib.models.estimators import CARTClassifier
 from cartlib.models.selection import PruningScores
-from cartlib.pictures.chart import Chart
 from cartlib.pictures.palette import ACCENT, FAINT, INK, PAPER
 from cartlib.pictures.picture import Picture, above, beside
 from cartlib.pictures.regions import regions_chart
@@ -48,22 +46,13 @@ def fold_slider(X: Array, y: Array, folds: Array, alpha: float) -> Slider:
         out = folds == fold
         tree = CARTClassifier(ccp_alpha=alpha).fit(X[~out], y[~out]).tree_
         missed = out & (tree.predict(X) != y)
-        # Over every row, so that the axes hold them all and never move.
-        frame = regions_chart(tree, X, y, size=size, title=" ")
-
-        def panel(title: str) -> Chart:
-            chart = Chart(
-                size, frame.x_range, frame.y_range, title=title, x_label="x0", y_label="x1",
-                legend_rows=1,
-            )  # fmt: skip
-            chart.add(*(shape for shape in frame.shapes if isinstance(shape, Box)))
-            return chart
-
-        grown = panel(say("grown on {n} rows: {leaves}", n=sum(~out), leaves=leaf_count(tree)))
-        scored = panel(say("scored on {n} rows: {k} misclassified", n=sum(out), k=sum(missed)))
+        title = say("grown on {n} rows: {leaves}", n=sum(~out), leaves=leaf_count(tree))
+        grown = regions_chart(tree, X, y, size=size, title=title, only=~out)
+        title = say("scored on {n} rows: {k} misclassified", n=sum(out), k=sum(missed))
+        scored = regions_chart(tree, X, y, size=size, title=title, only=out)
+        del scored.notes[:-2]  # The alt text has just described these regions.
         scored.dots(*X[missed].T, size=16, fill=None, stroke=ACCENT, stroke_width=1.5)
-        panels = beside(with_rows(grown, X[~out], y[~out]), with_rows(scored, X[out], y[out]))
-        return above(fold_strip(n_folds, fold), panels)
+        return above(fold_strip(n_folds, fold), beside(grown.picture(), scored.picture()))
 
     return Slider(draw, Control("fold", say("validation fold"), range(n_folds)), name="folds")
 

@@ -10,9 +10,8 @@ from cartlib.course.widgets.blackboard import caption
 from cartlib.course.widgets.lesson07 import time_taken
 from cartlib.general.grow import Limits
 from cartlib.models.cart import grow_cart
-from cartlib.pictures import palette
 from cartlib.pictures.chart import Chart, bar_chart
-from cartlib.pictures.palette import ACCENT, COLOURS, GREY, MUTED, class_colour, tint
+from cartlib.pictures.palette import ACCENT, GREY, MUTED, class_colour, class_marker, tint
 from cartlib.pictures.picture import Picture, above, beside
 from cartlib.pictures.shapes import Box, Line, Shape, Text
 from cartlib.support.language import say
@@ -104,7 +103,7 @@ def bins_panel(table: Table, edges: Array, title: str) -> Picture:
         chart.box(rows, chart.y_range, tint(GREY, 0.15 if stripe % 2 else 0.45))
     shown = np.linspace(0, len(y) - 1, MOST_DOTS).astype(int)
     for position, label in enumerate(classes):
-        places, marker = shown[y[shown] == position], palette.class_marker(position)
+        places, marker = shown[y[shown] == position], class_marker(position)
         heights = np.log10(values[places])
         chart.dots(places, heights, class_colour(position), marker=marker, label=str(label))
     return chart.picture()
@@ -135,7 +134,7 @@ def time_bars(runners: Mapping[str, Callable[[], Any]]) -> Picture:
     """A bar for the time that each of these takes."""
     seconds = {name: time_taken(work) for name, work in runners.items()}
     bars = [
-        (name, taken, say("{seconds} s", seconds=f"{taken:.2g}"), COLOURS[0])
+        (name, taken, say("{seconds} s", seconds=f"{taken:.2g}"), class_colour(0))
         for name, taken in seconds.items()
     ]
     size, span = (WIDTH, 50 + 34 * len(bars)), (0, 1.15 * max(seconds.values()))

@@ -174,7 +174,7 @@ class TablePicker:
         self.tree, self.save_button.disabled = result.tree, False
         self.findings.value = escape(sentences(*problem.notes, *result.summary()))
         inner = [k for k, node in enumerate(self.tree.nodes) if k and node.rule]
-        below = [(say("node {number}", number=k), k) for k in inner]
+        below = [(say("node {n}", n=k), k) for k in inner]
         self.node.options, self.node.index = [(say("the whole tree"), 0), *below], 0
         self.draw()
 

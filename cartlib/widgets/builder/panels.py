@@ -8,8 +8,8 @@ from cartlib.pictures.fonts import shortened
 from cartlib.pictures.palette import ACCENT, GREY, MUTED
 from cartlib.pictures.picture import Picture, above
 from cartlib.pictures.scene import Scene
-from cartlib.pictures.shapes import Box, Shape, Text
-from cartlib.pictures.tree_picture import tree_picture
+from cartlib.pictures.shapes import Shape, Text
+from cartlib.pictures.tree_picture import node_boxes, tree_picture
 from cartlib.support.language import say
 from cartlib.support.table import Table
 from cartlib.support.trees import Tree
@@ -34,15 +34,6 @@ def tree_panel(tree: Tree, marked: list[Node]) -> Picture:
     picture = tree_picture(tree, size=TREE, marked=marked, node=number)
     note = Text(4, 10, say("from node {number}", number=number), 11, MUTED, "start")
     return Picture(*TREE, (*picture.shapes, note), picture.description)
-
-
-def node_boxes(tree: Tree, picture: Picture) -> dict[Node, Box]:
-    """Where each node that is drawn stands."""
-    return {
-        tree.nodes[int(shape.link.removeprefix("node-"))]: shape
-        for shape in picture.shapes
-        if isinstance(shape, Box) and shape.link
-    }
 
 
 def scoreboard(hand: HandTree, tree: Tree) -> Picture:

@@ -14,6 +14,7 @@ from cartlib.general.search import threshold_between
 from cartlib.models.cart import grow_cart
 from cartlib.pictures.paint_svg import to_svg
 from cartlib.pictures.picture import above, beside
+from cartlib.pictures.tree_picture import node_boxes
 from cartlib.support.language import say
 from cartlib.support.rules import Rule
 from cartlib.support.table import Array
@@ -215,14 +216,14 @@ class BuilderWidget(Panel):
 
     def cover_leaves(self, tree: Tree) -> None:
         """Lay a button over each leaf drawn, and over each stub of folded leaves."""
-        boxes = panels.node_boxes(tree, self.picture)
+        boxes = node_boxes(tree, self.picture)
         width, height = self.picture.width, self.picture.height
         self.ends = [node for node in boxes if boxes.keys().isdisjoint(node.children)]
         for n in range(len(self.covers), len(self.ends)):
             self.covers.append(self.button("", partial(self.click, n)))
         for cover, node in zip(self.covers, self.ends, strict=False):
             box, layout = boxes[node], cover.layout
-            cover.tooltip = say("node {number}", number=tree.nodes.index(node))
+            cover.tooltip = say("node {n}", n=tree.nodes.index(node))
             with layout.hold_sync():  # In percent, since the picture shrinks with the window.
                 layout.left, layout.width = f"{box.x / width:%}", f"{box.width / width:%}"
                 layout.top, layout.height = f"{box.y / height:%}", f"{box.height / height:%}"
