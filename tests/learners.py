@@ -4,15 +4,10 @@ import linecache
 from itertools import count
 from types import SimpleNamespace
 
-from cartlib.course.exercises import MODULES, guides
+from cartlib.course.exercises import hints
 
-HINTS = [(name, words["en"]) for name, words in guides.HINTS.items()] + [
-    (name, text)
-    for module in MODULES
-    for name, text in vars(module).items()
-    if name.isupper() and isinstance(text, str) and text.endswith((".", "?"))
-]
-said = SimpleNamespace(**dict(reversed(HINTS)))
+HINTS = [(name, words["en"]) for name, words in hints.HINTS.items()]
+said = SimpleNamespace(**dict(HINTS))
 CELL_NUMBERS = count()
 
 

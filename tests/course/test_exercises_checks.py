@@ -23,9 +23,9 @@ from cartlib.course.exercises import (
     verdict_for,
 )
 from cartlib.course.exercises.engine import ByHand, Code, Status
-from cartlib.course.exercises.guides import translated
+from cartlib.course.exercises.hints import translated
 from cartlib.course.exercises.values import KINDS, AnySuch, same, show
-from cartlib.support.language import LANGUAGES, speaking
+from cartlib.support.language import LANGUAGES, phrases, speaking
 
 CODE = [name for name, exercise in EXERCISES.items() if type(exercise) is Code]
 BY_HAND = [name for name, exercise in EXERCISES.items() if isinstance(exercise, ByHand)]
@@ -242,7 +242,8 @@ def test_each_mistake_has_words_of_its_own():
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])
 def test_no_hint_lacks_its_translation(language):
-    texts = [text for _, text in HINTS] + [*KINDS.values(), *(s.value for s in Status)]
+    texts = [text for _, text in HINTS]
+    assert {*KINDS.values(), *(s.value for s in Status)} <= phrases(language).keys()
     for name in CODE:
         texts += dict(EXERCISES[name].mistakes)
     texts += [

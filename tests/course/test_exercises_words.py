@@ -9,7 +9,7 @@ from build_notebooks import LESSONS
 
 from cartlib.course.exercises import EXERCISES, verdict_for
 from cartlib.course.exercises.engine import ByHand, Status
-from cartlib.course.exercises.guides import COMMON, FILES, GUIDES, HINTS, spoken
+from cartlib.course.exercises.hints import COMMON, FILES, GUIDES, HINTS, spoken
 from cartlib.course.exercises.values import AnySuch
 from cartlib.support.language import LANGUAGES, speaking
 

@@ -11,8 +11,8 @@ from typing import Any
 from weakref import WeakSet
 
 from cartlib.course.exercises.capstone import as_tree
-from cartlib.course.exercises.engine import Exercises, Status, Verdict
-from cartlib.course.exercises.guides import GUIDES, way_to_start
+from cartlib.course.exercises.engine import Status, Verdict
+from cartlib.course.exercises.hints import GUIDES, way_to_start
 from cartlib.course.exercises.source import with_helpers
 from cartlib.support.language import say
 
@@ -23,7 +23,7 @@ MODULES = [
     for module in iter_modules(__path__)
     if module.name.startswith(("lesson", "capstone"))
 ]
-EXERCISES: Exercises = {name: e for module in MODULES for name, e in module.EXERCISES.items()}
+EXERCISES = {name: e for module in MODULES for name, e in module.EXERCISES.items()}
 FAILED: WeakSet[Any] = WeakSet()  # The learner's functions that failed their last check.
 
 

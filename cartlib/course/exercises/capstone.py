@@ -11,10 +11,9 @@ import pandas as pd
 
 from cartlib.by_hand import gini, make_leaf
 from cartlib.course.exercises import dict_trees, exact, hints, inputs, source
-from cartlib.course.exercises.diagnosis import Mistake
 from cartlib.course.exercises.dict_trees import SIDES, Node, as_leaf, divide, leaves
-from cartlib.course.exercises.engine import Code, Exercises, Status, Verdict
-from cartlib.course.exercises.guides import Guide, first_sign
+from cartlib.course.exercises.engine import Code, Mistake, Status, Verdict
+from cartlib.course.exercises.hints import Guide, first_sign
 from cartlib.course.exercises.lesson02 import WRONG_GINIS
 from cartlib.course.exercises.lesson04 import SEARCH, any_split
 from cartlib.course.exercises.lesson05 import Grower, grow_exercise
@@ -138,7 +137,7 @@ WRONG_PRUNES: list[Mistake] = [
     (hints.KEPT_ON_TIE, partial(prune, keeps=ge)),
     (hints.ROUNDED_G, lambda tree, a: one_of([prune(tree, a + by) for by in (0.005, -0.005)])),
 ]
-EXERCISES: Exercises = {
+EXERCISES = {
     "gini": Code(
         exact.gini,
         lambda random, size: (inputs.labels(random, size),),

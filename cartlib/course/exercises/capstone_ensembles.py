@@ -10,9 +10,8 @@ import numpy as np
 
 from cartlib.by_hand import mean
 from cartlib.course.exercises import exact, hints, inputs
-from cartlib.course.exercises.diagnosis import Mistake, passed_to
 from cartlib.course.exercises.dict_trees import SPLIT_KEYS, Node, divide, just_this, predict
-from cartlib.course.exercises.engine import Code, Exercises
+from cartlib.course.exercises.engine import Code, Mistake, passed_to
 from cartlib.course.exercises.lesson04 import WRONG_OVER_FEATURES, WRONG_SEARCHES, any_split
 from cartlib.course.exercises.lesson21 import WRONG_SUMS, boosted
 from cartlib.course.exercises.values import one_of
@@ -117,9 +116,8 @@ def table(random: Random, size: int, n_columns: int = 0) -> tuple:
 
 
 def draw_trees(random: Random, size: int) -> tuple:
-    return [stump(*table(random, 2, 2)) for _ in range(1 + size // 3)], inputs.numbers(
-        random, 2
-    )
+    trees = [stump(*table(random, 2, 2)) for _ in range(1 + size // 3)]
+    return trees, inputs.numbers(random, 2)
 
 
 def draw_forest(random: Random, size: int) -> tuple:
@@ -130,12 +128,8 @@ def draw_forest(random: Random, size: int) -> tuple:
 
 
 def draw_boosting(random: Random, size: int) -> tuple:
-    return (
-        *table(random, 1 + size // 2),
-        random.randint(1, 3),
-        random.choice([0.25, 0.5]),
-        STUMP,
-    )
+    X, y = table(random, 1 + size // 2)
+    return X, y, random.randint(1, 3), random.choice([0.25, 0.5]), STUMP
 
 
 STUMP, SPLITTERS = Shown(stump), [Shown(best), Shown(of_feature_0)]
@@ -167,7 +161,7 @@ WRONG_BOOSTS: list[Mistake] = [
     (hints.WRONG_SIGN, partial(boost, left=lambda y, *sums: boosted(*sums) - y)),
     *((h, partial(boost, left=lambda y, *sums, f=f: y - f(*sums))) for h, f in WRONG_SUMS[:2]),
 ]
-EXERCISES: Exercises = {
+EXERCISES = {
     "regression_split": Own(
         partial(any_split, search=SPLITS),
         table,
@@ -182,11 +176,7 @@ EXERCISES: Exercises = {
     ),
     "random_split": Own(
         random_split,
-        lambda random, n: (
-            *table(random, n, 3),
-            random.randint(1, 2),
-            Dice(random.randrange(9)),
-        ),
+        lambda r, n: (*table(r, n, 3), r.randint(1, 2), Dice(r.randrange(9))),
         [(hints.PLACE_IN_DRAW, partial(random_split, back=False))],
         special=[([[5, 5], [5, 5]], [1, 2], 1, Dice(0))],
     ),

@@ -17,6 +17,7 @@ are found by their names. Every text there has an `en` and a `zh`:
     when = { residual = [6, "11/2"] }
     hint = "WRONG_SIGN"     A sign or a slip may name a hint, in place of its own words.
 
+A `ByHand` takes the right value of each part, or `worked(...)` to reuse a function's mistakes.
 List only mistakes in the idea. `suspicions.py` finds the rest for every exercise: Python's
 errors, an unused argument, a complement or a sign, and any slip that one small edit repairs.
 """
@@ -34,8 +35,8 @@ from random import Random
 from typing import Any, NamedTuple
 
 from cartlib.course.exercises import diagnosis, hints, source, suspicions
-from cartlib.course.exercises.diagnosis import Mistake, Trial, with_pairs
-from cartlib.course.exercises.guides import Guide, spoken, translated
+from cartlib.course.exercises.diagnosis import Around, Mistake, Trial, passed_to, with_pairs
+from cartlib.course.exercises.hints import Guide, spoken, translated
 from cartlib.course.exercises.resemblance import OF_A_SHARE, resemblance
 from cartlib.course.exercises.running import Outcome, run
 from cartlib.course.exercises.values import (
@@ -48,6 +49,8 @@ from cartlib.course.exercises.values import (
     show,
 )
 from cartlib.support.language import say, sentences
+
+__all__ = ["Around", "ByHand", "Code", "Mistake", "passed_to", "worked"]  # For writing one.
 
 LARGEST_SIZE = 12
 NOT_WORKED_OUT = "Every answer is the same, so there is no working to give a hint about."
@@ -137,11 +140,11 @@ def list_slip(right: list, given: Sequence) -> str:
     return ""
 
 
-@dataclass(frozen=True)
 class ByHand:
     """A dictionary of values. The right ones are the solution, so they are never shown."""
 
-    parts: dict[str, Part]
+    def __init__(self, key: dict[str, Any]) -> None:
+        self.parts = {name: v if isinstance(v, Part) else Part(v) for name, v in key.items()}
 
     def judge(self, answer: Any, guide: Guide) -> Verdict:
         if answer is ... or answer is None:
@@ -244,6 +247,3 @@ class Code:
         for label, text in rows:
             lines.append(f"    {label}" + text.replace("\n", "\n    " + " " * len(label)))
         return "\n".join(lines)
-
-
-Exercises = dict[str, ByHand | Code]

@@ -8,9 +8,15 @@ from random import Random
 
 from cartlib.by_hand import entropy
 from cartlib.course.exercises import exact, hints, inputs
-from cartlib.course.exercises.diagnosis import Around, Mistake, passed_to
 from cartlib.course.exercises.dict_trees import SIDES
-from cartlib.course.exercises.engine import ByHand, Code, Exercises, worked
+from cartlib.course.exercises.engine import (
+    Around,
+    ByHand,
+    Code,
+    Mistake,
+    passed_to,
+    worked,
+)
 from cartlib.course.exercises.exact import after, gini, groups
 
 
@@ -39,7 +45,7 @@ WRONG_GINIS: list[Mistake] = [
     (hints.MISSING_SQUARE, lambda y: 0),
     (hints.PURITY, Around(gini, lambda gini, y: 1 - gini(y))),
     (hints.NO_REPLACEMENT, lambda y: gini(y) * len(y) / (len(y) - 1)),
-    ("you doubled the shares. To square a share, write `** 2`.", lambda y: -1),
+    (hints.DOUBLED, lambda y: -1),
     (hints.COUNTS_SQUARED, lambda y: 1 - (1 - gini(y)) * len(y) ** 2),
     (hints.ONE_EACH_CLASS, lambda y: len(set(y)) - 1 + gini(y)),
     (hints.EACH_ROW, lambda y: 1 - sum(Fraction(y.count(label), len(y)) ** 2 for label in y)),
@@ -108,10 +114,10 @@ def draw_sides(random: Random, size: int) -> tuple:
 
 WRONG_COUNTS: list[Mistake] = [
     *passed_to(from_counts, "impurity", WRONG_GINIS),
-    ("you treated the counts as labels. Each is the size of one class.", gini),
+    (hints.COUNTS_AS_LABELS, gini),
     (hints.BY_CLASSES, lambda counts: 1 - sum(Fraction(n, len(counts)) ** 2 for n in counts)),
 ]
-EXERCISES: Exercises = {
+EXERCISES = {
     "urn_by_hand": ByHand(URN),
     "bits_of_urn": ByHand(BITS),
     "gini_from_counts": Code(from_counts, draw_counts, WRONG_COUNTS, ready_made="gini"),

@@ -6,8 +6,7 @@ from random import Random
 from typing import Any
 
 from cartlib.course.exercises import exact, hints, inputs, lesson02
-from cartlib.course.exercises.diagnosis import Mistake, passed_to
-from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part
+from cartlib.course.exercises.engine import ByHand, Code, Mistake, passed_to
 from cartlib.course.exercises.values import one_of
 
 INCOME = ["low"] * 3 + ["middle"] * 3 + ["high"] * 2
@@ -26,19 +25,16 @@ def best_level(
     return one_of(keep({a: score_level(column, y, a, score) for a in sorted(set(column))}))
 
 
-def applicants() -> dict[str, Part]:
-    part = partial(score_level, INCOME, APPROVED, score=lesson02.weighted_gini_part)
-    parts = {f"income = {category}": part(category) for category in dict.fromkeys(INCOME)}
-    best, worst = best_level(INCOME, APPROVED), best_level(INCOME, APPROVED, keep=exact.highest)
-    either_form = one_of([best, f"income = {best}"])
-    return parts | {"best level": Part(either_form, {hints.HIGHEST: worst})}
-
-
 def draw_split(random: Random, size: int) -> tuple:
     column, y = inputs.categories_and_labels(random, size)
     return column, y, random.choice(column)
 
 
+APPLICANTS = {
+    f"income = {level}": score_level(INCOME, APPROVED, level, lesson02.weighted_gini_part)
+    for level in dict.fromkeys(INCOME)
+}
+APPLICANTS["best level"] = one_of(["middle", "income = middle"])
 BITS = {
     "entropy": lesson02.entropy_part(APPROVED),
     "income = low": lesson02.gain_part([a == "low" for a in INCOME], APPROVED),
@@ -53,8 +49,8 @@ WRONG_CHOICES: list[Mistake] = [
     (hints.LAST_TRIED, partial(best_level, keep=exact.last)),
     (hints.UNWEIGHTED, partial(best_level, score=exact.unweighted)),
 ]
-EXERCISES: Exercises = {
-    "applicants_by_hand": ByHand(applicants()),
+EXERCISES = {
+    "applicants_by_hand": ByHand(APPLICANTS),
     "bits_of_income": ByHand(BITS),
     "score_level": Code(score_level, draw_split, WRONG_SCORES, is_reused=True),
     "best_level": Code(best_level, inputs.categories_and_labels, WRONG_CHOICES),

@@ -7,8 +7,14 @@ from random import Random
 from typing import Any
 
 from cartlib.course.exercises import exact, hints, inputs
-from cartlib.course.exercises.diagnosis import Around, Mistake, passed_to
-from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part, worked
+from cartlib.course.exercises.engine import (
+    Around,
+    ByHand,
+    Code,
+    Mistake,
+    passed_to,
+    worked,
+)
 from cartlib.course.exercises.exact import best_splits, cut, midpoints
 from cartlib.course.exercises.lesson02 import weighted_gini_part
 from cartlib.course.exercises.values import AnySuch, one_of
@@ -104,19 +110,12 @@ def draw_column(random: Random, size: int) -> tuple:
     return [row[0] for row in X], y
 
 
-def six_rows() -> dict[str, Part]:
-    x, y = [4, 1, 8, 2, 7, 2], "baabba"
-    scores = {threshold: exact.after(*cut(x, y, threshold)) for threshold in midpoints(x)}
-    best = exact.lowest(scores)
-    return {
-        "thresholds": worked(midpoints, WRONG_MIDPOINTS, x),
-        "gini after x <= 7.5": weighted_gini_part(*cut(x, y, 7.5)),
-        "best threshold": Part(
-            best[0], {hints.TIE_RULE: best[-1], hints.THE_SCORE: scores[best[0]]}
-        ),
-    }
-
-
+COLUMN, LABELS = [4, 1, 8, 2, 7, 2], "baabba"
+SIX_ROWS = {
+    "thresholds": worked(midpoints, WRONG_MIDPOINTS, COLUMN),
+    "gini after x <= 7.5": weighted_gini_part(*cut(COLUMN, LABELS, 7.5)),
+    "best threshold": best_splits([[x] for x in COLUMN], LABELS)[0][1],
+}
 SEARCH = Code(
     any_split,
     draw_mixed_table,
@@ -125,8 +124,8 @@ SEARCH = Code(
     is_reused=True,
     ready_made="best_split|fit",
 )
-EXERCISES: Exercises = {
-    "thresholds_by_hand": ByHand(six_rows()),
+EXERCISES = {
+    "thresholds_by_hand": ByHand(SIX_ROWS),
     "best_threshold": Code(
         any_threshold,
         draw_column,

@@ -7,9 +7,8 @@ from functools import partial
 from typing import Any
 
 from cartlib.course.exercises import exact, hints, inputs
-from cartlib.course.exercises.diagnosis import Around, Mistake
 from cartlib.course.exercises.dict_trees import SIDES, SPLIT_KEYS, Node, as_leaf, divide, leaves
-from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part, worked
+from cartlib.course.exercises.engine import Around, ByHand, Code, Mistake
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
 from cartlib.course.exercises.values import AnySuch, one_of, same
 
@@ -86,32 +85,22 @@ def grow_exercise(right: Grower) -> Code:
     )
 
 
-def seven_rows() -> dict[str, Part]:
-    tree = Grower().grow([[x] for x in range(1, 8)], "aaabbab", 7)
-    first, second, n_leaves = tree["threshold"], tree["right"]["threshold"], len(leaves(tree))
-    return {
-        "first threshold": Part(first, {hints.OBSERVED: int(first)}),
-        "second threshold": Part(second, {hints.OBSERVED: int(second)}),
-        "leaves": Part(n_leaves, {hints.EVERY_NODE: 2 * n_leaves - 1}),
-        "depth": worked(depth, WRONG_DEPTHS[:1], tree),
-    }
-
-
 def sklearn_predict(X: list, y: list, X_new: list, max_depth: int | None) -> list:
     return fitted(X, y, max_depth=max_depth).predict(X_new).tolist()
 
 
 WRONG_DEPTHS: list[Mistake] = [
     (hints.LEAF_COUNTED, Around(depth, lambda depth, tree: depth(tree) + 1)),
-    ("you added the two sides. A row goes down only one.", partial(depth, combine=sum)),
-    ("you took the shallower side, not the deeper.", partial(depth, combine=min)),
+    (hints.DEPTHS_ADDED, partial(depth, combine=sum)),
+    (hints.SHALLOWER_SIDE, partial(depth, combine=min)),
     (hints.ONE_BRANCH, partial(depth, combine=next)),
     (hints.ONE_BRANCH, partial(depth, combine=lambda sides: [*sides][-1])),
     (hints.COUNTED_LEAVES, lambda tree: len(leaves(tree))),
-    ("you never add 1 for the node's own split.", lambda tree: 0),
+    (hints.NO_OWN_SPLIT, lambda tree: 0),
 ]
-EXERCISES: Exercises = {
-    "grow_by_hand": ByHand(seven_rows()),
+SEVEN_ROWS = {"first threshold": 3.5, "second threshold": 5.5, "leaves": 4, "depth": 3}
+EXERCISES = {
+    "grow_by_hand": ByHand(SEVEN_ROWS),
     "depth": Code(depth, lambda random, size: (inputs.tree(random, size),), WRONG_DEPTHS),
     "majority": Code(
         lambda y: exact.commonest(y)[0],
@@ -121,7 +110,7 @@ EXERCISES: Exercises = {
             (hints.LABEL_TIE, lambda y: one_of(exact.commonest(y))),
             (hints.LEAST_COMMON, lambda y: one_of(exact.lowest(Counter(y)))),
             (hints.FIRST_SORTED, min),
-            ("you took the label that sorts last, not the most common one.", max),
+            (hints.LAST_SORTED, max),
         ],
         special=[(inputs.WORDS,)],
         is_reused=True,

@@ -6,8 +6,7 @@ from functools import partial
 from random import Random
 
 from cartlib.course.exercises import exact, hints, inputs
-from cartlib.course.exercises.diagnosis import Around, Mistake
-from cartlib.course.exercises.engine import ByHand, Code, Exercises, worked
+from cartlib.course.exercises.engine import Around, ByHand, Code, Mistake, worked
 from cartlib.course.exercises.exact import cut, mean, mse
 from cartlib.course.exercises.lesson02 import WRONG_AVERAGES
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
@@ -36,11 +35,11 @@ def sklearn_rules(X: list, y: list, names: list | None, max_depth: int | None) -
 
 WRONG_MSES: list[Mistake] = [
     (hints.NOT_DIVIDED, Around(mse, lambda mse, y: mse(y) * len(y))),
-    ("you divided by n - 1. The MSE divides by n.", partial(spread, fewer=1)),
-    ("you took a square root. The MSE has none.", Around(mse, lambda mse, y: mse(y) ** 0.5)),
-    ("you did not square the residuals.", partial(spread, size=abs)),
-    ("you did not square the residuals, so they cancel.", lambda y: 0),
-    ("you did not square the mean.", lambda y: mse(y) + mean(y) ** 2 - mean(y)),
+    (hints.BY_N_MINUS_ONE, partial(spread, fewer=1)),
+    (hints.ROOT_OF_MSE, Around(mse, lambda mse, y: mse(y) ** 0.5)),
+    (hints.ABSOLUTE_RESIDUALS, partial(spread, size=abs)),
+    (hints.RESIDUALS_CANCEL, lambda y: 0),
+    (hints.MEAN_NOT_SQUARED, lambda y: mse(y) + mean(y) ** 2 - mean(y)),
     (hints.UNCENTRED_SQUARES, lambda y: mse(y) + mean(y) ** 2),
     (hints.SQUARED_TOTAL, lambda y: mse(y) + mean(y) ** 2 - sum(y) * mean(y)),
     (hints.TWO_TOTALS, lambda y: sum(value**2 for value in y) - sum(y) ** 2),
@@ -59,7 +58,7 @@ SEEDLING = {
     "mse after": worked(exact.after, WRONG_AVERAGES, *cut(WEEKS, HEIGHTS, 2.5), mse),
     "height at week 50": worked(stump, WRONG_STUMPS[:3], WEEKS, HEIGHTS, 2.5, 50),
 }
-EXERCISES: Exercises = {
+EXERCISES = {
     "seedlings_by_hand": ByHand(SEEDLING),
     "mse": Code(
         mse, lambda random, n: (inputs.numbers(random, n),), WRONG_MSES, ready_made="mse"

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from cartlib.course.exercises import exact, hints, inputs
-from cartlib.course.exercises.diagnosis import Around, Mistake
-from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part
+from cartlib.course.exercises.engine import Around, ByHand, Code, Mistake
 from cartlib.course.exercises.lesson02 import weighted_gini_part
 from cartlib.course.exercises.lesson04 import WRONG_MIDPOINTS
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
@@ -17,17 +16,6 @@ from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
 def running_ones(x: Any, y: Any) -> list[int]:
     """The 1s on the left of each threshold."""
     return list(accumulate(int(label) for _, label in sorted(zip(x, y, strict=True))))[:-1]
-
-
-def ones_on_each_side() -> dict[str, Part]:
-    x, y = [5, 1, 4, 2, 6, 3], [0, 1, 1, 1, 0, 0]
-    left, unsorted = running_ones(x, y), running_ones(range(len(y)), y)
-    right, unsorted_right = ([sum(y) - n for n in ones] for ones in (left, unsorted))
-    return {
-        "ones on the left": Part(left, {hints.UNSORTED: unsorted}),
-        "ones on the right": Part(right, {hints.UNSORTED: unsorted_right}),
-        "gini after x <= 2.5": weighted_gini_part(*exact.cut(x, y, 2.5)),
-    }
 
 
 def draw_arrays(random: Random, size: int) -> tuple:
@@ -46,8 +34,13 @@ WRONG_ONES: list[Mistake] = [
     (hints.ZEROS_COUNTED, lambda x, y: running_ones(x, 1 - y)),
     (hints.Y_SORTED, lambda x, y: running_ones(y, y)),
 ]
-EXERCISES: Exercises = {
-    "running_by_hand": ByHand(ones_on_each_side()),
+SIX_ROWS = {
+    "ones on the left": [1, 2, 2, 3, 3],
+    "ones on the right": [2, 1, 1, 0, 0],
+    "gini after x <= 2.5": weighted_gini_part([1, 1], [0, 1, 0, 0]),
+}
+EXERCISES = {
+    "running_by_hand": ByHand(SIX_ROWS),
     "running_ones": Code(running_ones, draw_arrays, WRONG_ONES),
     "array_thresholds": Code(
         lambda x: exact.midpoints(x.tolist()),

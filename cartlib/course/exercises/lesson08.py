@@ -3,32 +3,13 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import product
 from random import Random
 from typing import Any
 
 from cartlib.course.exercises import exact, hints, inputs
-from cartlib.course.exercises.diagnosis import Mistake
-from cartlib.course.exercises.dict_trees import fork, predict
-from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part
+from cartlib.course.exercises.engine import ByHand, Code, Mistake
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
 from cartlib.models.checked_growing import grow_tree
-
-
-def regions() -> dict[str, Part]:
-    tree = fork(0, 1, "a", fork(1, 3, "b", fork(0, 2, "b", "a")))
-    squares = [predict(tree, row) for row in product([0.5, 1.5, 2.5, 3.5], repeat=2)]
-    depth, root = 5, tree["threshold"]
-    slips = {
-        hints.INNER_NODES: 2 * 2**depth - 1,
-        hints.TOO_SHALLOW: 2 ** (depth - 1),
-        hints.ONE_EACH: depth + 1,
-    }
-    return {
-        "area of a": Part(squares.count("a"), {hints.SWAPPED: squares.count("b")}),
-        "most rectangles": Part(2**depth, slips),
-        "new root threshold": Part(10 * root + 5, {hints.UNMOVED: root}),
-    }
 
 
 def leaf_box(path: Sequence, upper_on: str = "yes") -> list[list[int]]:
@@ -68,13 +49,11 @@ WRONG_BOXES: list[Mistake] = [
 ]
 WRONG_ACCURACIES: list[Mistake] = [
     (hints.ON_TRAINING_SET, lambda X, y, X_new, y_new, depth: accuracy(X, y, X, y, depth)),
-    (
-        hints.LEAK,
-        lambda X, y, X_new, y_new, depth: accuracy(X + X_new, y + y_new, X_new, y_new, depth),
-    ),
+    (hints.LEAK, lambda X, y, *test: accuracy(X + test[0], y + test[1], *test)),
 ]
-EXERCISES: Exercises = {
-    "regions_by_hand": ByHand(regions()),
+REGIONS = {"area of a": 1 * 4 + 2 * 1, "most rectangles": 2**5, "new root threshold": 10 + 5}
+EXERCISES = {
+    "regions_by_hand": ByHand(REGIONS),
     "leaf_box": Code(leaf_box, draw_path, WRONG_BOXES),
     "held_out_accuracy": Code(accuracy, draw_two_sets, WRONG_ACCURACIES),
     "sklearn_scores": in_sklearn(

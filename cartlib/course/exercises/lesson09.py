@@ -6,9 +6,8 @@ from operator import ge, gt
 from typing import Any
 
 from cartlib.course.exercises import dict_trees, exact, hints, inputs
-from cartlib.course.exercises.diagnosis import Around
-from cartlib.course.exercises.dict_trees import SIDES, Node, as_leaf, divide, fork, leaves
-from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part
+from cartlib.course.exercises.dict_trees import SIDES, Node, as_leaf, divide
+from cartlib.course.exercises.engine import Around, ByHand, Code
 from cartlib.course.exercises.lesson04 import WRONG_MIDPOINTS
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
 from cartlib.course.exercises.values import one_of
@@ -35,23 +34,6 @@ def pruned(tree: Node, X: Sequence, y: Sequence, **faults: Any) -> Any:
     return dict_trees.just_this(reduce_error(tree, X, y, **faults))
 
 
-def validation() -> dict[str, Part]:
-    tree = fork(0, 5, fork(0, 2, "a", "b", "a"), fork(0, 8, "b", "a", "b"), "a")
-    X, y = [[1], [3], [4], [5], [6], [7], [9], [10]], "aaabbbaa"
-    rows, small = divide(X, y, 0, tree["threshold"])[0], reduce_error(tree, X, y)
-    A, leaf = tree["left"], as_leaf(tree["left"])
-    return {
-        "mistakes of A as a branch": Part(errors(A, *rows), {hints.UNREACHED: errors(A, X, y)}),
-        "mistakes of A as a leaf": Part(
-            errors(leaf, *rows), {hints.UNREACHED: errors(leaf, X, y)}
-        ),
-        "leaves after pruning": Part(len(leaves(small)), {hints.UNPRUNED: len(leaves(tree))}),
-        "mistakes after pruning": Part(
-            errors(small, X, y), {hints.UNPRUNED: errors(tree, X, y)}
-        ),
-    }
-
-
 def allowed(
     x: Sequence, min_samples_leaf: int, side: Callable = min, among: Callable = exact.midpoints
 ) -> list[float]:
@@ -71,16 +53,19 @@ def sklearn_leaf_size(
     return choose(exact.highest(scores))
 
 
-EXERCISES: Exercises = {
-    "validation_by_hand": ByHand(validation()),
+VALIDATION = {
+    "mistakes of A as a branch": 2,
+    "mistakes of A as a leaf": 1,
+    "leaves after pruning": 3,
+    "mistakes after pruning": 1,
+}
+EXERCISES = {
+    "validation_by_hand": ByHand(VALIDATION),
     "allowed_thresholds": Code(
         allowed,
         lambda random, size: (inputs.numbers(random, size + 1), random.randint(1, 3)),
         [
-            (
-                hints.ONE_TOO_MANY,
-                Around(allowed, lambda allowed, x, least: allowed(x, least + 1)),
-            ),
+            (hints.ONE_TOO_MANY, Around(allowed, lambda f, x, least: f(x, least + 1))),
             (hints.EITHER_SIDE, partial(allowed, side=max)),
             (hints.ONE_SIDE_SIZE, partial(allowed, side=next)),
             (hints.DISTINCT_VALUES, Around(allowed, lambda f, x, n: f(sorted(set(x)), n))),

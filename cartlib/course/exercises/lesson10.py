@@ -6,9 +6,8 @@ from functools import partial
 from random import Random
 
 from cartlib.course.exercises import exact, hints
-from cartlib.course.exercises.diagnosis import Around, Mistake
 from cartlib.course.exercises.dict_trees import SIDES, Node, leaves
-from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part, worked
+from cartlib.course.exercises.engine import Around, ByHand, Code, Mistake, worked
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
 from cartlib.course.exercises.values import one_of
 
@@ -18,25 +17,9 @@ def g(tree: Node, kept: int = 1, below: Callable = leaves) -> Fraction:
     return (tree["R"] - sum(end["R"] for end in below(tree))) / (len(below(tree)) - kept)
 
 
-WRONG_GS: list[Mistake] = [
-    (hints.PER_LEAF, partial(g, kept=0)),
-    (hints.WHOLE_SAVING, lambda tree: g(tree) * (len(leaves(tree)) - 1)),
-    (hints.TWO_CHILDREN, partial(g, below=lambda tree: [tree[side] for side in SIDES])),
-    (hints.MINUS_ONE, lambda tree: g(tree, kept=0) - 1),
-]
-
-
-def four_links(n_rows: int = 40) -> dict[str, Part]:
-    def node(a: int, b: int, *children: Node) -> Node:
-        return {"R": Fraction(min(a, b), n_rows), **dict(zip(SIDES, children, strict=False))}
-
-    C = node(4, 4, node(4, 1), node(0, 3))
-    A, B = node(20, 4, node(18, 0), node(2, 4)), node(4, 12, node(0, 8), C)
-    named = {"g(A)": A, "g(B)": B, "g(C)": C, "g(root)": node(24, 16, A, B)}
-    in_rows: Mistake = hints.NOT_DIVIDED, Around(g, lambda g, link: g(link) * n_rows)
-    parts = {name: worked(g, [*WRONG_GS, in_rows], link) for name, link in named.items()}
-    before, lost = len(leaves(named["g(root)"])), len(leaves(min(named.values(), key=g))) - 1
-    return parts | {"leaves after one cut": Part(before - lost, {hints.ONE_PAIR: before - 1})}
+def node(a: int, b: int, *children: Node) -> Node:
+    """A node of the sheet's tree, which was grown on 40 rows, from its two class counts."""
+    return {"R": Fraction(min(a, b), 40), **dict(zip(SIDES, children, strict=False))}
 
 
 def draw_costs(random: Random, n_leaves: int) -> Node:
@@ -73,8 +56,19 @@ WRONG_SIZES: list[Mistake] = [
     (hints.DEAREST, lambda n, costs, a: best_size(n, [-cost for cost in costs], -a, one_of)),
     (hints.ALPHA_ON_COST, lambda n, costs, a: best_size(n, [a * cost for cost in costs], 1)),
 ]
-EXERCISES: Exercises = {
-    "links_by_hand": ByHand(four_links()),
+WRONG_GS: list[Mistake] = [
+    (hints.PER_LEAF, partial(g, kept=0)),
+    (hints.WHOLE_SAVING, lambda tree: g(tree) * (len(leaves(tree)) - 1)),
+    (hints.TWO_CHILDREN, partial(g, below=lambda tree: [tree[side] for side in SIDES])),
+    (hints.MINUS_ONE, lambda tree: g(tree, kept=0) - 1),
+]
+C = node(4, 4, node(4, 1), node(0, 3))
+A, B = node(20, 4, node(18, 0), node(2, 4)), node(4, 12, node(0, 8), C)
+LINKS = {"g(A)": A, "g(B)": B, "g(C)": C, "g(root)": node(24, 16, A, B)}
+IN_ROWS: Mistake = hints.NOT_DIVIDED, Around(g, lambda g, link: g(link) * 40)
+STRENGTHS = {name: worked(g, [*WRONG_GS, IN_ROWS], link) for name, link in LINKS.items()}
+EXERCISES = {
+    "links_by_hand": ByHand(STRENGTHS | {"leaves after one cut": 3}),
     "best_size": Code(best_size, draw_subtrees, WRONG_SIZES),
     "link_strength": Code(g, lambda random, n: (draw_costs(random, 2 + n // 2),), WRONG_GS),
     "sklearn_leaves": in_sklearn(

@@ -6,8 +6,7 @@ from random import Random
 from typing import Any
 
 from cartlib.course.exercises import exact, hints
-from cartlib.course.exercises.diagnosis import Around, Mistake
-from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part, worked
+from cartlib.course.exercises.engine import Around, ByHand, Code, Mistake, worked
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
 
 
@@ -57,28 +56,23 @@ def draw_grid(random: Random, size: int) -> tuple:
 WRONG_RULES: list[Mistake] = [
     (hints.LOWEST_ERROR, lowest_error),
     (hints.LARGEST_TREE, partial(one_se, choose=max)),
-    ("you used each tree's own standard error, not the best tree's.", own_se),
+    (hints.OWN_SE, own_se),
     (hints.IN_LIST_ORDER, partial(one_se, choose=next)),
     (hints.IN_LIST_ORDER, partial(one_se, choose=lambda within: [*within][-1])),
     (hints.SMALLEST_SE, lambda n, errors, ses: one_se(n, errors, [min(ses)] * len(ses))),
-    (
-        hints.ON_THE_LIMIT,
-        Around(one_se, lambda rule, n, e, ses: rule(n, e, [s - 0.5 for s in ses])),
-    ),
+    (hints.ON_THE_LIMIT, Around(one_se, lambda f, n, e, ses: f(n, e, [s - 0.5 for s in ses]))),
 ]
 WRONG_FOLDS: list[Mistake] = [
     (hints.OVERLAP, overlapping_folds),
     (hints.REVERSED, Around(folds, lambda folds, n, k: [pair[::-1] for pair in folds(n, k)])),
 ]
-TABLE, LOW, HIGH = ([1, 2, 4, 7, 12], [50, 31, 24, 22, 23], [5, 4, 4, 3, 3]), 0.01, 0.09
+TABLE = [1, 2, 4, 7, 12], [50, 31, 24, 22, 23], [5, 4, 4, 3, 3]
 CHOSEN = {
-    "leaves at lowest error": Part(lowest_error(*TABLE)),
+    "leaves at lowest error": lowest_error(*TABLE),
     "leaves by the 1-SE rule": worked(one_se, WRONG_RULES, *TABLE),
-    "alpha": Part(
-        (LOW * HIGH) ** 0.5, {hints.ORDINARY_MEAN: (LOW + HIGH) / 2, hints.NO_ROOT: LOW * HIGH}
-    ),
+    "alpha": (0.01 * 0.09) ** 0.5,
 }
-EXERCISES: Exercises = {
+EXERCISES = {
     "one_se_by_hand": ByHand(CHOSEN),
     "one_se": Code(one_se, draw_scores, WRONG_RULES),
     "folds": Code(folds, lambda random, n: (n + 1, random.randint(2, n + 1)), WRONG_FOLDS),

@@ -10,10 +10,8 @@ from typing import Any
 import numpy as np
 
 from cartlib.course.exercises import exact, hints, inputs
-from cartlib.course.exercises.diagnosis import Mistake
-from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part, worked
+from cartlib.course.exercises.engine import ByHand, Code, Mistake, worked
 from cartlib.course.exercises.lesson02 import weighted_gini_part
-from cartlib.course.exercises.lesson03 import score_level
 from cartlib.course.exercises.sklearn_trees import fitted, in_sklearn
 from cartlib.course.exercises.values import one_of
 
@@ -26,21 +24,6 @@ def in_order(column: Sequence, y: Sequence, key: Callable = exact.mean) -> Any:
     score = {category: key(targets) for category, targets in exact.groups(column, y).items()}
     rising = sorted(score.values())
     return one_of([list(p) for p in permutations(score) if [score[a] for a in p] == rising])
-
-
-def travel() -> dict[str, Part]:
-    late_and_all = {"bike": (3, 4), "bus": (4, 8), "train": (1, 4), "walk": (0, 4)}
-    column = [category for category, (_, n) in late_and_all.items() for _ in range(n)]
-    y = [int(i < late) for late, n in late_and_all.values() for i in range(n)]
-    order = in_order(column, y)
-    splits = [exact.part(y, [a in order[:n] for a in column]) for n in range(1, len(order))]
-    best = weighted_gini_part(*min(splits, key=lambda sides: exact.after(*sides)))
-    best.slips[hints.ONE_ALONE] = min(score_level(column, y, category) for category in order)
-    return {
-        "questions": worked(count_splits, WRONG_COUNTS, [len(order), 3]),
-        "order": worked(in_order, WRONG_ORDERS[:2], column, y),
-        "best gini after": best,
-    }
 
 
 def draw_targets(random: Random, size: int) -> tuple:
@@ -70,8 +53,13 @@ WRONG_COUNTS: list[Mistake] = [
     (hints.MIRRORS, lambda n_levels: 2 * count_splits(n_levels)),
     (hints.EMPTY_SIDE, lambda n_levels: count_splits(n_levels) + len(n_levels)),
 ]
-EXERCISES: Exercises = {
-    "travel_by_hand": ByHand(travel()),
+TRAVEL = {
+    "questions": worked(count_splits, WRONG_COUNTS, [4, 3]),
+    "order": ["walk", "train", "bus", "bike"],
+    "best gini after": weighted_gini_part(["late"] + ["no"] * 7, ["late"] * 7 + ["no"] * 5),
+}
+EXERCISES = {
+    "travel_by_hand": ByHand(TRAVEL),
     "order_levels": Code(in_order, draw_targets, WRONG_ORDERS),
     "count_questions": Code(
         count_splits,

@@ -8,9 +8,8 @@ from random import Random
 import numpy as np
 
 from cartlib.course.exercises import hints
-from cartlib.course.exercises.diagnosis import Around, Mistake
 from cartlib.course.exercises.dict_trees import SIDES
-from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part, worked
+from cartlib.course.exercises.engine import Around, ByHand, Code, Mistake
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
 
 
@@ -25,18 +24,6 @@ def agreement(primary: Sequence, surrogate: Sequence) -> int:
 def draw_two_splits(random: Random, size: int) -> tuple:
     surrogate = random.choices([True, True, False, False, None], k=size)
     return random.choices([True, False], k=size), surrogate
-
-
-def surrogates() -> dict[str, Part]:
-    primary, bill = [True] * 5 + [False] * 3, [True] * 4 + [False] * 4
-    mass = [False, False, False, None, True, True, True, True]
-    is_flipped = agreement(primary, mass) > matches(primary, mass)
-    return {
-        "following the crowd": Part(max(primary.count(True), primary.count(False))),
-        "bill": Part(agreement(primary, bill)),
-        "mass": worked(agreement, WRONG_AGREEMENTS[:2], primary, mass),
-        "new penguin goes": Part(SIDES[is_flipped], {hints.NO_FLIP: SIDES[not is_flipped]}),
-    }
 
 
 def route(row: Sequence, questions: Sequence, heavier: str, missing: tuple = (None,)) -> str:
@@ -79,8 +66,9 @@ WRONG_ROUTES: list[Mistake] = [
     (hints.ZERO_AS_MISSING, partial(route, missing=(None, 0))),
     (hints.NOT_FLIPPED, Around(route, unflipped)),
 ]
-EXERCISES: Exercises = {
-    "surrogates_by_hand": ByHand(surrogates()),
+PENGUINS = {"following the crowd": 5, "bill": 7, "mass": 6, "new penguin goes": "right"}
+EXERCISES = {
+    "surrogates_by_hand": ByHand(PENGUINS),
     "agreement": Code(agreement, draw_two_splits, WRONG_AGREEMENTS),
     "route": Code(route, draw_route, WRONG_ROUTES),
     "sklearn_missing": in_sklearn(

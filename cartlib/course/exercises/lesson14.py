@@ -2,8 +2,7 @@
 
 from cartlib.by_hand import entropy
 from cartlib.course.exercises import hints, inputs, lesson02
-from cartlib.course.exercises.diagnosis import Mistake
-from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part, worked
+from cartlib.course.exercises.engine import ByHand, Code, Mistake, worked
 from cartlib.course.exercises.lesson02 import WRONG_GAINS, information_gain
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
 
@@ -24,14 +23,13 @@ WRONG_RATIOS: list[Mistake] = [
     (hints.SPLIT_ENTROPY, lambda column, y: entropy(column)),
 ]
 COLOUR, EDIBLE = list("wwwwbbrr"), list("yyyyynyn")
-ENTROPY_SLIPS = lesson02.entropy_part(EDIBLE).slips | {hints.OF_COLOURS: entropy(COLOUR)}
 MUSHROOMS = {
-    "entropy": Part(entropy(EDIBLE), ENTROPY_SLIPS),
+    "entropy": lesson02.entropy_part(EDIBLE),
     "gain of colour": lesson02.gain_part(COLOUR, EDIBLE),
     "ratio of colour": worked(gain_ratio, WRONG_RATIOS, COLOUR, EDIBLE),
     "ratio of ID": worked(gain_ratio, WRONG_RATIOS, range(len(EDIBLE)), EDIBLE),
 }
-EXERCISES: Exercises = {
+EXERCISES = {
     "mushrooms_by_hand": ByHand(MUSHROOMS),
     "information_gain": Code(
         information_gain,
@@ -43,8 +41,5 @@ EXERCISES: Exercises = {
     "gain_ratio": Code(
         gain_ratio, inputs.categories_and_labels, WRONG_RATIOS, ready_made="ratio"
     ),
-    "sklearn_entropies": in_sklearn(
-        sklearn_entropies,
-        dataset,
-    ),
+    "sklearn_entropies": in_sklearn(sklearn_entropies, dataset),
 }

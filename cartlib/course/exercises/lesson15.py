@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
+from operator import eq
 from random import Random
 from typing import Any
 
 from cartlib.course.exercises import exact, hints, inputs
-from cartlib.course.exercises.diagnosis import Around, Mistake
-from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part, worked
+from cartlib.course.exercises.engine import Around, ByHand, Code, Mistake, worked
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
 
 
@@ -27,20 +27,6 @@ def balanced_accuracy(y: Sequence, predicted: Sequence) -> Fraction:
     return exact.mean([Fraction(got.count(label), len(got)) for label, got in by_class])
 
 
-def clinic() -> dict[str, Part]:
-    everyone, leaf = ["well"] * 90 + ["ill"] * 10, ["well"] * 12 + ["ill"] * 3
-    weights = {"well": 1, "ill": 9}
-    slips = {
-        hints.UNNORMALISED: shares(leaf, weights, by_rows=True)[0],
-        hints.WEIGHTS_IGNORED: Fraction(leaf.count("ill"), len(leaf)),
-    }
-    return {
-        "share of ill": Part(shares(leaf, weights)[0], slips),
-        "gini": worked(gini_weighted, WRONG_GINIS, leaf, weights),
-        "mean recall": worked(balanced_accuracy, WRONG_RECALLS[:2], everyone, ["well"] * 100),
-    }
-
-
 def draw_weights(random: Random, size: int) -> tuple:
     return inputs.labels(random, size), {label: random.randint(1, 5) for label in "abc"}
 
@@ -50,10 +36,7 @@ def sklearn_balanced(X: list, y: list, X_new: list) -> list:
 
 
 WRONG_RECALLS: list[Mistake] = [
-    (
-        hints.PLAIN_ACCURACY,
-        lambda y, got: exact.mean([a == b for a, b in zip(y, got, strict=True)]),
-    ),
+    (hints.PLAIN_ACCURACY, lambda y, got: exact.mean([*map(eq, y, got)])),
     (hints.BY_PREDICTION, lambda y, predicted: balanced_accuracy(predicted, y)),
     (hints.RECALLS_ADDED, lambda y, got: balanced_accuracy(y, got) * len(set(y))),
 ]
@@ -64,8 +47,13 @@ WRONG_GINIS: list[Mistake] = [
     (hints.MISSING_SQUARE, lambda y, class_weight: 0),
     (hints.PURITY, Around(gini_weighted, lambda gini, y, weights: 1 - gini(y, weights))),
 ]
-EXERCISES: Exercises = {
-    "clinic_by_hand": ByHand(clinic()),
+CLINIC = {
+    "share of ill": 3 * 9 / (3 * 9 + 12),
+    "gini": worked(gini_weighted, WRONG_GINIS, "w" * 12 + "i" * 3, {"w": 1, "i": 9}),
+    "mean recall": (90 / 90 + 0 / 10) / 2,
+}
+EXERCISES = {
+    "clinic_by_hand": ByHand(CLINIC),
     "balanced_accuracy": Code(
         balanced_accuracy,
         lambda random, size: (inputs.labels(random, size), inputs.labels(random, size)),

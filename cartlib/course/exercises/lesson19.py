@@ -6,9 +6,8 @@ from functools import partial
 from random import Random
 
 from cartlib.course.exercises import exact, hints, inputs
-from cartlib.course.exercises.diagnosis import Mistake
-from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part, worked
-from cartlib.course.exercises.sklearn_trees import in_sklearn
+from cartlib.course.exercises.engine import ByHand, Code, Mistake, worked
+from cartlib.course.exercises.sklearn_trees import fitted, in_sklearn
 from cartlib.course.exercises.values import one_of
 
 
@@ -34,10 +33,8 @@ def draw_samples(random: Random, size: int) -> tuple:
 
 
 def sklearn_forest(X: list, y: list, n_trees: int) -> list:
-    from sklearn.ensemble import RandomForestRegressor
-
-    forest = RandomForestRegressor(n_trees, max_features=1, random_state=0)
-    return forest.fit(X, y).predict(X).tolist()
+    forest = fitted(X, y, "RandomForestRegressor", n_estimators=n_trees, max_features=1)
+    return forest.predict(X).tolist()
 
 
 WRONG_VOTERS: list[Mistake] = [
@@ -46,17 +43,17 @@ WRONG_VOTERS: list[Mistake] = [
 ]
 FOUR_SAMPLES = [[0, 0, 1, 3], [1, 2, 2, 3], [0, 1, 1, 1], [0, 2, 3, 3]]
 FOUR_ROWS = {
-    "left out": Part((3 / 4) ** 4, {hints.ONE_DRAW: 3 / 4}),
+    "left out": (3 / 4) ** 4,
     "prediction": worked(oob_prediction, WRONG_VOTERS, 2, FOUR_SAMPLES, [10, 15, 12, 17]),
 }
-EXERCISES: Exercises = {
+EXERCISES = {
     "bagging_by_hand": ByHand(FOUR_ROWS),
     "bagged_vote": Code(
         lambda predictions: vote_each(list(zip(*predictions, strict=True))),
         draw_predictions,
         [
-            ("you took a vote within each tree. Each row needs one, across trees.", vote_each),
-            ("you used the first tree only.", lambda predictions: predictions[0]),
+            (hints.VOTE_WITHIN_TREE, vote_each),
+            (hints.FIRST_TREE, lambda predictions: predictions[0]),
             (hints.BY_ALPHABET, lambda trees: [max(row) for row in zip(*trees, strict=True)]),
             (hints.ONE_VOTE, lambda trees: vote_each([sum(trees, [])])[0]),
         ],

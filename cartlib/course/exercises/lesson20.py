@@ -1,13 +1,12 @@
 """AdaBoost: vote weights, and the weights of the rows."""
 
-from math import exp, log, log10
+from math import exp, log
 from operator import mul
 from random import Random
 
 from cartlib.course.exercises import hints
-from cartlib.course.exercises.diagnosis import Mistake
-from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part
-from cartlib.course.exercises.sklearn_trees import dataset, in_sklearn
+from cartlib.course.exercises.engine import ByHand, Code, Mistake
+from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
 
 
 def multiplied(weights: list, wrong: list, alpha: float) -> list[float]:
@@ -35,22 +34,15 @@ def draw_round(random: Random, size: int) -> tuple:
 
 
 def sklearn_adaboost(X: list, y: list, rounds: int) -> list:
-    from sklearn.ensemble import AdaBoostClassifier
-
-    model = AdaBoostClassifier(n_estimators=rounds, random_state=0)
-    return model.fit(X, y).predict(X).tolist()
+    return fitted(X, y, "AdaBoostClassifier", n_estimators=rounds).predict(X).tolist()
 
 
 WRONG_WEIGHTS: list[Mistake] = [
     (hints.NOT_RESCALED, multiplied),
     (hints.BACKWARDS, lambda weights, wrong, alpha: new_weights(weights, wrong, -alpha)),
 ]
-TEN_ROWS = {
-    "alpha": Part(log(4) / 2, {hints.NO_HALF: log(4), hints.BASE_TEN: log10(4) / 2}),
-    "weight": Part(0.2 / 0.8, {hints.NOT_RESCALED: 0.2, hints.BACKWARDS: 0.05 / 1.7}),
-    "next error": Part(3 * 0.05 / 0.8, {hints.COUNTED: 3 / 10}),
-}
-EXERCISES: Exercises = {
+TEN_ROWS = {"alpha": log(0.8 / 0.2) / 2, "weight": 0.2 / 0.8, "next error": 3 * 0.05 / 0.8}
+EXERCISES = {
     "adaboost_by_hand": ByHand(TEN_ROWS),
     "weighted_vote": Code(
         weighted_vote,

@@ -4,9 +4,8 @@ from functools import partial
 from random import Random
 
 from cartlib.course.exercises import exact, hints, inputs
-from cartlib.course.exercises.diagnosis import Mistake
-from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part, worked
-from cartlib.course.exercises.sklearn_trees import dataset, in_sklearn
+from cartlib.course.exercises.engine import ByHand, Code, Mistake
+from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
 
 
 def boosted(start: float, rate: float, answers: list) -> float:
@@ -28,10 +27,8 @@ def best_round(errors: list, patience: int, resets: bool = True) -> int:
 
 
 def sklearn_boosting(X: list, y: list, rate: float) -> list:
-    from sklearn.ensemble import GradientBoostingRegressor as Booster
-
-    model = Booster(n_estimators=3, learning_rate=rate, max_depth=1, random_state=0)
-    return model.fit(X, y).predict(X).tolist()
+    settings: dict = {"n_estimators": 3, "learning_rate": rate, "max_depth": 1}
+    return fitted(X, y, "GradientBoostingRegressor", **settings).predict(X).tolist()
 
 
 WRONG_SUMS: list[Mistake] = [
@@ -41,15 +38,8 @@ WRONG_SUMS: list[Mistake] = [
     (hints.LAST_TREE, lambda start, rate, answers: boosted(start, rate, answers[-1:])),
     (hints.RATE_ON_START, lambda start, rate, answers: boosted(rate * start, rate, answers)),
 ]
-Y = [2, 4, 10, 16]
-START, LEAF = exact.mean(Y), exact.mean(Y[2:]) - exact.mean(Y)
-PREDICTION = worked(boosted, WRONG_SUMS[:2], START, 0.5, [LEAF])
-ONE_ROUND = {
-    "right leaf": Part(LEAF, {hints.WRONG_SIGN: -LEAF}),
-    "prediction": PREDICTION,
-    "residual": Part(Y[-1] - PREDICTION.right, {hints.WRONG_SIGN: PREDICTION.right - Y[-1]}),
-}
-EXERCISES: Exercises = {
+ONE_ROUND = {"right leaf": 13 - 8, "prediction": 8 + 0.5 * 5, "residual": 16 - 10.5}
+EXERCISES = {
     "boosting_by_hand": ByHand(ONE_ROUND),
     "best_round": Code(
         best_round,

@@ -1,26 +1,12 @@
 """A lab in scikit-learn: reading a test score, and keeping the test set out of training."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from random import Random
 from statistics import mean, median
 
 from cartlib.course.exercises import hints
-from cartlib.course.exercises.engine import ByHand, Exercises, Part
+from cartlib.course.exercises.engine import ByHand
 from cartlib.course.exercises.sklearn_trees import in_sklearn
-
-
-def scores(caught: int, missed: int, refused: int, accepted: int) -> dict[str, Part]:
-    n = caught + missed + refused + accepted
-    slips = {
-        hints.ALL_ROWS: Fraction(caught, n),
-        hints.PRECISION: Fraction(caught, caught + refused),
-    }
-    return {
-        "accuracy": Part(Fraction(caught + accepted, n)),
-        "baseline": Part(Fraction(refused + accepted, n)),
-        "recall": Part(Fraction(caught, caught + missed), slips),
-    }
 
 
 def imputed(train: list, test: list, average: Callable = median) -> list[list[float]]:
@@ -49,11 +35,12 @@ def draw_bands(random: Random, size: int) -> tuple:
     return [[None], *([x] for x in xs[1:])], ["ab"[x // width % 2] for x in xs], [1, 2, 3]
 
 
-EXERCISES: Exercises = {
-    "report_by_hand": ByHand(scores(caught=20, missed=30, refused=10, accepted=140)),
+REPORT = {"accuracy": (20 + 140) / 200, "baseline": (10 + 140) / 200, "recall": 20 / 50}
+EXERCISES = {
+    "report_by_hand": ByHand(REPORT),
     "tuned_depth": in_sklearn(tuned_depth, draw_bands),
     "fill_test_set": in_sklearn(
-        lambda train, test: imputed(train, test),
+        imputed,
         draw_incomes,
         (hints.POOLED_MEDIAN, lambda train, test: imputed(train + test, test)),
         (hints.OWN_MEDIAN, lambda train, test: imputed(test, test)),

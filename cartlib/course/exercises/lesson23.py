@@ -1,16 +1,12 @@
 """Boosting for classes: log-odds, and a leaf's Newton step."""
 
-from math import exp, log
+from math import log
 from random import Random
 
 from cartlib.course.exercises import exact, hints
-from cartlib.course.exercises.diagnosis import Mistake
-from cartlib.course.exercises.engine import ByHand, Code, Exercises, Part, worked
-from cartlib.course.exercises.sklearn_trees import dataset, in_sklearn
-
-
-def sigmoid(score: float) -> float:
-    return 1 / (1 + exp(-score))
+from cartlib.course.exercises.engine import ByHand, Code, Mistake
+from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
+from cartlib.topics.losses import probability as sigmoid
 
 
 def newton_leaf(y: list, p: list) -> float:
@@ -30,16 +26,14 @@ def draw_answers(random: Random, size: int) -> tuple:
 
 
 def sklearn_chances(X: list, y: list) -> list:
-    from sklearn.ensemble import GradientBoostingClassifier as Booster
-
-    model = Booster(n_estimators=2, learning_rate=0.5, max_depth=1, random_state=0)
-    return model.fit(X, y).predict_proba(X)[:, 1].tolist()
+    settings: dict = {"n_estimators": 2, "learning_rate": 0.5, "max_depth": 1}
+    model = fitted(X, y, "GradientBoostingClassifier", **settings)
+    return model.predict_proba(X)[:, 1].tolist()
 
 
 WRONG_LEAVES: list[Mistake] = [
     (hints.MEAN_RESIDUAL, lambda y, p: exact.mean(y) - exact.mean(p)),
     (hints.NO_CURVATURE, lambda y, p: sum(y) - sum(p)),
-    (hints.WRONG_SIGN, lambda y, p: -newton_leaf(y, p)),
     (hints.MEAN_OVER_SUM, lambda y, p: newton_leaf(y, p) / len(y)),
     (hints.ROW_BY_ROW, lambda y, p: sum(map(newton_leaf, zip(y), zip(p)))),
     (hints.ROW_BY_ROW, lambda y, p: sum(map(newton_leaf, zip(y), zip(p))) / len(y)),
@@ -51,13 +45,9 @@ WRONG_CHANCES: list[Mistake] = [
     (hints.NO_RATE, lambda s, rate, a: boosted_chance(s, 1, a)),
     (hints.NO_START, lambda s, rate, a: boosted_chance(0, rate, a)),
 ]
-LEAF = worked(newton_leaf, WRONG_LEAVES[:3], [0, 0, 0], [0.4] * 3)
-ONE_ROUND = {
-    "start": Part(log(2 / 3)),
-    "left leaf": LEAF,
-    "probability": Part(boosted_chance(log(2 / 3), 1, [LEAF.right])),
-}
-EXERCISES: Exercises = {
+START, LEAF = log(2 / 3), newton_leaf([0, 0, 0], [0.4] * 3)
+ONE_ROUND = {"start": START, "left leaf": LEAF, "probability": sigmoid(START + LEAF)}
+EXERCISES = {
     "log_odds_by_hand": ByHand(ONE_ROUND),
     "newton_leaf": Code(newton_leaf, draw_leaf, WRONG_LEAVES),
     "boosted_chance": Code(boosted_chance, draw_answers, WRONG_CHANCES),

@@ -14,7 +14,7 @@ from typing import Any
 from warnings import catch_warnings
 
 from cartlib.course.exercises import source
-from cartlib.course.exercises.guides import COMMON
+from cartlib.course.exercises.hints import COMMON
 from cartlib.support.language import say
 
 SECONDS = 4.0  # For the whole search. The likeliest edits come first.

@@ -5,6 +5,7 @@ which leaves scikit-learn no tie to break at random.
 """
 
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from random import Random
 from typing import Any
 
@@ -13,12 +14,11 @@ from cartlib.course.exercises.diagnosis import Mistake
 from cartlib.course.exercises.engine import Code
 
 
-def fitted(X: Any, y: Sequence, **settings: Any) -> Any:
-    """A classifier if the targets are words, and otherwise a regressor."""
-    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
-
-    model = DecisionTreeClassifier if isinstance(y[0], str) else DecisionTreeRegressor
-    return model(random_state=0, **settings).fit(X, y)
+def fitted(X: Any, y: Sequence, ensemble: str = "", **settings: Any) -> Any:
+    """The ensemble of this name, or else a tree: a classifier if the targets are words."""
+    tree = "DecisionTreeClassifier" if isinstance(y[0], str) else "DecisionTreeRegressor"
+    module = import_module("sklearn.ensemble" if ensemble else "sklearn.tree")
+    return getattr(module, ensemble or tree)(random_state=0, **settings).fit(X, y)
 
 
 def dataset(random: Random, size: int, targets: Sequence = "ab") -> tuple[list, list]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from cartlib.course.exercises import hints, source
 from cartlib.course.exercises.diagnosis import Mistake, Trial, is_constant, known_mistake
-from cartlib.course.exercises.guides import COMMON, Guide, first_sign
+from cartlib.course.exercises.hints import COMMON, Guide, first_sign
 from cartlib.course.exercises.repair import repair
 from cartlib.course.exercises.resemblance import OF_AN_ANSWER, resemblance
 from cartlib.course.exercises.running import run
