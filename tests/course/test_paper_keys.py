@@ -6,6 +6,7 @@ import pytest
 import cartlib
 from cartlib import pruning
 from cartlib.course.exercises import EXERCISES, passes
+from cartlib.support.trees import walk
 from cartlib.topics import categorical, importance, missing
 from cartlib.tree import Node, Split, leaves, predict
 
@@ -27,7 +28,13 @@ def holds(name, key):
 def test_growing():
     tree = cartlib.grow_tree([[x] for x in range(1, 8)], list("aaabbab"))
     first, second = (n.rule.threshold for n in (tree.root, tree.root.children[1]))
-    assert is_key("grow_by_hand", first, second, len(leaves(tree.root)), tree.depth)
+    assert is_key(
+        "grow_by_hand",
+        first,
+        second,
+        len(leaves(tree.root)),
+        max(depth for _, depth in walk(tree.root)),
+    )
 
 
 def test_the_best_level_has_the_lowest_score():

@@ -1,15 +1,19 @@
 """Boosting for classes: log-odds, and a leaf's Newton step."""
 
-from math import log
+from math import exp, log
 from random import Random
+from typing import Any
 
 from cartlib.course.exercises import exact, hints
 from cartlib.course.exercises.engine import ByHand, Code, Mistake
 from cartlib.course.exercises.sklearn_trees import dataset, fitted, in_sklearn
-from cartlib.topics.losses import probability as sigmoid
 
 
-def newton_leaf(y: list, p: list) -> float:
+def sigmoid(score: float) -> float:
+    return 1 / (1 + exp(-score))
+
+
+def newton_leaf(y: Any, p: Any) -> float:
     return (sum(y) - sum(p)) / sum(q * (1 - q) for q in p)
 
 
