@@ -1,11 +1,10 @@
 """Every candidate split of one node, scored in exact arithmetic, and which of them wins."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import combinations, groupby, pairwise
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -23,6 +22,7 @@ from cartlib.support.rows import make_table
 from cartlib.support.rules import Rule
 from cartlib.support.table import Array, Table
 from cartlib.support.targets import CRITERIA, guess_criterion
+from cartlib.topics.multiway import entropy_of
 from cartlib.tree import TIE
 
 Number = Fraction | float  # Entropy has logarithms in it, so it cannot be a fraction.
@@ -78,11 +78,6 @@ def count_candidates(table: Table, method: Method) -> int:
     return total
 
 
-def entropy_of_counts(counts: list[Any]) -> float:
-    total = sum(counts)
-    return sum(count / total * math.log2(total / count) for count in counts if count)
-
-
 class Group:
     """Some rows, known by their sums: each class's count, or 1, y and y² added up."""
 
@@ -95,7 +90,7 @@ class Group:
             self.mean: Fraction = self.sums[1] / self.n_rows
             self.impurity = self.sums[2] / self.n_rows - self.mean**2
         elif criterion == "entropy":
-            self.impurity = entropy_of_counts(self.sums)
+            self.impurity = float(entropy_of(sums))
         elif criterion == "error":
             self.impurity = 1 - Fraction(max(self.sums), self.n_rows)
         else:
@@ -144,7 +139,7 @@ class Candidate:
     @property
     def split_entropy(self) -> float:
         """As in C4.5, the rows that lack the value count as one more branch."""
-        return entropy_of_counts([*(branch.n_rows for branch in self.branches), self.n_missing])
+        return float(entropy_of(np.array([*(b.n_rows for b in self.branches), self.n_missing])))
 
     @property
     def gain_ratio(self) -> float:
@@ -196,10 +191,7 @@ def highest_by_gain(candidates: list[Candidate]) -> list[Candidate]:
 
 
 def by_feature(candidates: list[Candidate]) -> list[list[Candidate]]:
-    features: dict[int, list[Candidate]] = {}
-    for candidate in candidates:
-        features.setdefault(candidate.rule.feature, []).append(candidate)
-    return list(features.values())
+    return [list(own) for _, own in groupby(candidates, lambda each: each.rule.feature)]
 
 
 def highest_by_ratio(candidates: list[Candidate]) -> list[Candidate]:
@@ -235,14 +227,12 @@ def work_node(table: Table, method: Method) -> tuple[list[Candidate], Rule | Non
         # Of tied subsets CART takes the first that it searches, so it is asked which.
         rule = grow_general(in_floats(table), Limits(max_depth=1)).root.rule
     for leader in leaders:
-        leader.verdict = "best" if rule and is_same_split(leader.rule, rule) else "tie"
+        own = leader.rule
+        is_taken = rule and (own.feature, {*own.sides}) == (rule.feature, {*rule.sides})
+        leader.verdict = "best" if is_taken else "tie"
     return candidates, rule
 
 
 def in_floats(table: Table) -> Table:
     """The table as the growers take it."""
     return replace(table, weights=table.weights.astype(float))
-
-
-def is_same_split(one: Rule, other: Rule) -> bool:
-    return one.feature == other.feature and set(one.sides) == set(other.sides)

@@ -28,10 +28,11 @@ class Grid(NamedTuple):
     rows: Sequence[Sequence[str]]
     bold: Sequence[int] = ()  # The numbers of the rows to pick out.
     kind: str = ""  # For a style sheet.
+    classes: Sequence[str] = ()  # Those of the last column, in the order of their colours.
 
     def only(self, *columns: int) -> "Grid":
         headings, *rows = ([row[n] for n in columns] for row in (self.headings, *self.rows))
-        return Grid(headings, rows, self.bold)
+        return self._replace(headings=headings, rows=rows)
 
 
 class Figure(NamedTuple):

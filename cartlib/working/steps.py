@@ -183,7 +183,7 @@ class Working(Document):
                 "A row that lacks the value, in training or later, follows a surrogate split "
                 "or, if none can answer, the heavier branch."
             ))  # fmt: skip
-        return sentences(*rules, say("Rows are numbered from 1."))
+        return sentences(*rules)
 
     def title(self, number: int) -> str:
         path = say(" and ").join(self.steps[number].path) or say("the root")
@@ -283,4 +283,5 @@ class Working(Document):
                 )
             is_open = number == 0 or len(self.steps) <= MOST_OPEN_NODES or not in_notebook
             sections.append(Section(self.title(number), body, is_open))
-        return [self.conventions(), *sections, Section(say("The tree"), [Figure(self.tree)])]
+        rules = sentences(self.conventions(), say("Rows are numbered from 1."))
+        return [rules, *sections, Section(say("The tree"), [Figure(self.tree)])]

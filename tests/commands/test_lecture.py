@@ -2,6 +2,7 @@
 
 from itertools import combinations
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from pptx import Presentation
@@ -74,6 +75,24 @@ def test_nothing_overlaps_leaves_the_slide_or_is_small(flags):
         for a, b in combinations(boxes, 2):
             assert min(a[2], b[2]) <= max(a[0], b[0]) or min(a[3], b[3]) <= max(a[1], b[1])
         assert min(map(int, page.element.xpath(".//@sz[. > 0]")), default=1400) >= 1400
+
+
+def test_columns_are_measured_in_the_typeface_that_the_file_names():
+    """Where a typeface is missing a wider one stands in, and words break in their cells."""
+    lecture(*table("weather", "play"), "--max-depth", "1")
+    with ZipFile("a.pptx") as file:
+        assert file.read("ppt/theme/theme1.xml").count(b'<a:latin typeface="Arial"/>') == 2
+    arial_bold = {"temperature": 578.0, "asymptomatic": 672.5, "RestECG 10/12": 711.5}
+    assert {x: slides.span(x, 100) for x in arial_bold} == pytest.approx(arial_bold, abs=0.5)
+
+
+@pytest.mark.chinese_font
+def test_a_wide_answer_keeps_its_scores():
+    melons = Path(__file__).parents[1] / "working" / "watermelon_missing.csv"
+    flags = "--target", "好瓜", "--criterion", "gain_ratio", "--multiway", "--max-depth", "1"
+    _, *rows = rows_of(lecture("--table", str(melons), *flags)[3])
+    assert [row[-2].text for row in rows if row[-1].text == "best"] == ["0.229"]
+    assert len(rows) == 6
 
 
 def test_the_lecture_works_the_chosen_problems_in_their_order():

@@ -2,6 +2,7 @@
 
 import re
 from argparse import ArgumentParser
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -53,7 +54,9 @@ def test_the_same_marks_and_about_the_same_work(target):
 @pytest.mark.slow
 def test_a_kept_feature_is_used_and_a_long_target_is_rounded(capsys):
     data = dealt(*SHIP[:3], "fare", "--keep", "port")[0].given[1]
-    assert "port" in data.headings and all(row[-1].endswith("0") for row in data.rows)
+    assert "port" in data.headings and data.headings[-1] == "fare/1000"
+    fares = {round(fare, -1) for fare in pd.read_csv("ship.csv")["fare"]}
+    assert all(Fraction(row[-1]) * 1000 in fares for row in data.rows)
     assert "Rounded 'fare' to the nearest 10." in capsys.readouterr().out
 
 

@@ -11,7 +11,7 @@ from secrets import randbits
 from cartlib.commands.table_arguments import add_table_arguments, print_notes
 from cartlib.commands.worksheet import ensembles, formats, invented, layouts, lecture, slides
 from cartlib.commands.worksheet.dealing import deal, shortcomings
-from cartlib.commands.worksheet.own_table import own_problems
+from cartlib.commands.worksheet.own_table import MOST_ROWS, own_problems
 from cartlib.commands.worksheet.problems import Problem
 from cartlib.pictures.fonts import one_line
 from cartlib.support.files import destination
@@ -19,7 +19,8 @@ from cartlib.support.language import LANGUAGES, say, speaking
 from cartlib.working.candidates import WORKING_CRITERIA
 from cartlib.working.page import width
 
-MOST_STUDENTS, LONGEST_TITLE = 300, 80
+LONGEST_TITLE = 80
+RANGES = {"students": (1, 300), "max-depth": (1, MOST_ROWS), "rows": (2, MOST_ROWS)}
 ENDINGS = ".html", ".htm", ".md", ".docx", ".tex", ".pptx", ".xml"
 PROBLEMS = {
     "split": invented.split, "regression": invented.regression, "pruning": invented.pruning,
@@ -52,17 +53,18 @@ def check_arguments(arguments: Namespace, ending: str) -> None:
         ))  # fmt: skip
     if ending in (".docx", ".tex"):
         formats.check_pandoc(ending)
-    if not 1 <= (n := arguments.students) <= MOST_STUDENTS:
-        message = "{flag} must be from {low} to {high}; got {n}."
-        raise ValueError(say(message, flag="--students", low=1, high=MOST_STUDENTS, n=n))
-    if ending == ".pptx" and n > 1:
+    flags = {name.replace("_", "-"): value for name, value in vars(arguments).items()}
+    for flag, (low, high) in RANGES.items():
+        if (n := flags[flag]) is not None and not low <= n <= high:
+            message = "--{flag} must be from {low} to {high}; got {n}."
+            raise ValueError(say(message, flag=flag, low=low, high=high, n=n))
+    if ending == ".pptx" and arguments.students > 1:
         raise ValueError(say("A lecture is for the whole class: leave out --students."))
     if width(arguments.title or "") > LONGEST_TITLE:
         raise ValueError(say("--title has room for {n} letters.", n=LONGEST_TITLE))
-    for name in "target", "criterion", "multiway", "max-depth", "rows":
-        value = getattr(arguments, name.replace("-", "_"))
-        if value not in (None, False, "gini", "entropy") and not arguments.table:
-            raise ValueError(say("--{flag} needs a table: add --table FILE.", flag=name))
+    for flag in "target", "criterion", "multiway", "max-depth", "rows":
+        if flags[flag] not in (None, False, "gini", "entropy") and not arguments.table:
+            raise ValueError(say("--{flag} needs a table: add --table FILE.", flag=flag))
 
 
 def run(arguments: Namespace) -> None:
@@ -76,7 +78,7 @@ def run(arguments: Namespace) -> None:
         if ending == ".xml":
             files = {path: formats.quiz(title, sets, seed).encode()}
         elif ending == ".pptx":
-            shown = ((slide, p.classes) for p in sets[0] for slide in lecture.lecture(p))
+            shown = chain(*map(lecture.lecture, sets[0]))
             files = {path: slides.deck(title, "\n".join(p.title for p in sets[0]), shown)}
         else:
             papers = [layouts.paper(title, n + 1, each) for n, each in enumerate(sets)]

@@ -22,9 +22,9 @@ def signed(x: float | Fraction) -> str:
     return ("−" if x < 0 else "") + decimal(round(abs(float(x)), 9))
 
 
-def by_row(columns: dict[str, Any], kind: str = "", bold: Iterable[int] = ()) -> Grid:
+def by_row(columns: dict[str, Any], **options: Any) -> Grid:
     rows = [[str(n + 1), *row] for n, row in enumerate(zip(*columns.values(), strict=True))]
-    return Grid([say("row"), *columns], rows, list(bold), kind)
+    return Grid([say("row"), *columns], rows, **options)
 
 
 def part(question: str, n_lines: int, values: dict[str, Any], *key: Block) -> Part:
@@ -86,7 +86,7 @@ def oob(random: Random) -> Problem:
             ), "\n" * 9,
             say("no vote: {n}; wrong: {rows}", n=leads.index(0) + 1, rows=row_numbers(wrong)),
             [Answer(say("no vote"), [leads.index(0) + 1]), row_list(say("wrong"), wrong)],
-            [by_row(data | tally, bold=wrong)],
+            [by_row(data | tally, bold=wrong, kind="mistakes")],
         ),
         part(
             say("(c) What is the out-of-bag error?"), 1, {say("out-of-bag error"): error},
@@ -95,8 +95,8 @@ def oob(random: Random) -> Problem:
         ),
     ]  # fmt: skip
     intro = say("Each of five stumps was grown on a bootstrap sample of these seven rows.")
-    given: list[Block] = [intro, by_row(data, "data"), bags.only(0, 1, 2)]
-    return Problem(say("An out-of-bag error"), given, parts, classes=label)
+    given: list[Block] = [intro, by_row(data, kind="data", classes=label), bags.only(0, 1, 2)]
+    return Problem(say("An out-of-bag error"), given, parts)
 
 
 def adaboost(random: Random) -> Problem:
@@ -144,7 +144,7 @@ def adaboost(random: Random) -> Problem:
         part(
             say("(c) Work out each row's weight for the next round. They must add up to 1."),
             10, new,
-            by_row(data | {say("new weight"): sums}, bold=misses[best]),
+            by_row(data | {say("new weight"): sums}, bold=misses[best], kind="mistakes"),
             say(
                 "The wrong rows get half of the total weight, so divide theirs by 2e, and the "
                 "others' by 2(1 − e). Multiplying by exp(α) or exp(−α), then dividing by the "
@@ -155,8 +155,9 @@ def adaboost(random: Random) -> Problem:
     intro = say(
         "AdaBoost has given these rows their weights. It now chooses among three stumps."
     )
-    given: list[Block] = [intro, by_row(data, "data"), Grid(heads, stumps).only(0, 1)]
-    return Problem(say("A round of AdaBoost"), given, parts, classes=[sign[-1], sign[1]])
+    table = by_row(data, kind="data", classes=[sign[-1], sign[1]])
+    given: list[Block] = [intro, table, Grid(heads, stumps).only(0, 1)]
+    return Problem(say("A round of AdaBoost"), given, parts)
 
 
 def boosting(random: Random) -> Problem:
@@ -165,8 +166,9 @@ def boosting(random: Random) -> Problem:
     X = X.sort_values(name := X.columns[0])
     residuals = (y := y[X.index]) - (start := y.mean())
     working = show_working(X, residuals, "squared_error", max_depth=1)
-    (best,) = (line for line in working.steps[0].candidates if line.verdict)
-    steps = working.tree.predict(X)
+    lines = working.steps[0].candidates
+    (best,) = (line for line in lines if line.verdict)
+    steps, grid = working.tree.predict(X), working.grid(lines).only(0, 1, 2)
     ends, errors = start + rate * steps, residuals - rate * steps
     data = {name: [*map(str, X[name])], y.name: [*map(str, y)]}
 
@@ -191,7 +193,7 @@ def boosting(random: Random) -> Problem:
         part(
             say("(b) Grow the best stump on the residuals. Give its threshold and its leaves."),
             14, {say("threshold"): mean(best.neighbours), **sides(steps)},
-            working.grid(working.steps[0].candidates).only(0, 1, 2),
+            grid._replace(rows=[[x.replace("-", "−") for x in row] for row in grid.rows]),
         ),
         part(
             say("(c) Work out the new prediction on each side of the split, and the new loss."),
@@ -204,4 +206,5 @@ def boosting(random: Random) -> Problem:
         "We predict {target} by gradient boosting, starting from the mean. The loss is the sum "
         "of squared errors, and the learning rate is {rate}.", target=y.name, rate=rate,
     )  # fmt: skip
-    return Problem(say("A round of gradient boosting"), [intro, by_row(data, "data")], parts)
+    given: list[Block] = [intro, by_row(data, kind="data")]
+    return Problem(say("A round of gradient boosting"), given, parts)

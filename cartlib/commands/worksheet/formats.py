@@ -1,7 +1,7 @@
 """Pages as HTML or Markdown, Markdown through pandoc, and problems as a Moodle quiz."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from html import escape
 from pathlib import Path
@@ -16,7 +16,7 @@ from cartlib.commands.worksheet.problems import Problem
 from cartlib.pictures.fonts import FIRST_CJK, main_font
 from cartlib.pictures.paint_matplotlib import png_bytes
 from cartlib.pictures.paint_svg import to_svg
-from cartlib.support.files import write_whole
+from cartlib.support.files import write_together
 from cartlib.support.language import SPOKEN, say
 from cartlib.support.wording import format_number
 from cartlib.working.page import Block, Figure, Formula, Grid, Section, as_html
@@ -67,69 +67,62 @@ def html(title: str, pages: list[Section]) -> str:
     return fill_in("paper.html", language=SPOKEN.get(), title=escape(title), pages=body)
 
 
-class Markdown:
-    """The text of one file, and the pictures that it needs in a folder beside it."""
+def inline(text: str) -> str:
+    plain = re.sub(r"[\\`*_{}\[\]<>#|$~^@&]", r"\\\g<0>", text)
+    if isinstance(text, Formula):
+        plain = FRACTION.sub(r"$\\frac{\1}{\2}$", plain)
+    return "<br>".join(line.strip() or "&nbsp;" for line in re.split("\r\n?|\n", plain))
 
-    def __init__(self, pages: list[Section], path: Path) -> None:
-        self.path, self.pictures = path, dict[str, bytes]()
-        self.text = "\n\n".join(self.write(pages, "#")) + "\n"
 
-    def inline(self, text: str) -> str:
-        plain = re.sub(r"[\\`*_{}\[\]<>#|$~^@&]", r"\\\g<0>", text)
-        if isinstance(text, Formula):
-            plain = FRACTION.sub(r"$\\frac{\1}{\2}$", plain)
-        return "<br>".join(line.strip() or "&nbsp;" for line in re.split("\r\n?|\n", plain))
+def markdown(block: Block, draw: Callable[[Figure], str], level: str = "#") -> str:
+    if isinstance(block, Section):
+        body = (markdown(each, draw, level + "#") for each in block.blocks)
+        return "\n\n".join([f"{level} {inline(block.title)}", *body])
+    if isinstance(block, Grid):
+        rows = [list(map(inline, row)) for row in (block.headings, *block.rows)]
+        for n in block.bold:
+            rows[n + 1] = [f"**{cell}**" for cell in rows[n + 1]]
+        rows.insert(1, ["---"] * len(block.headings))
+        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return draw(block) if isinstance(block, Figure) else inline(block)
 
-    def write(self, blocks: Iterable[Block], level: str) -> Iterator[str]:
-        for block in blocks:
-            if isinstance(block, Section):
-                yield f"{level} {self.inline(block.title)}"
-                yield from self.write(block.blocks, level + "#")
-            elif isinstance(block, Grid):
-                rows = [list(map(self.inline, row)) for row in (block.headings, *block.rows)]
-                for n in block.bold:
-                    rows[n + 1] = [f"**{cell}**" for cell in rows[n + 1]]
-                rows.insert(1, ["---"] * len(block.headings))
-                yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
-            elif isinstance(block, Figure):
-                name = f"{pictures_folder(self.path).name}/{len(self.pictures) + 1}.png"
-                self.pictures[name] = png_bytes(picture := block.picture(page=PAGE))
-                yield f"![{self.inline(' '.join(picture.alt.split()))}]({name})"
-            else:
-                yield self.inline(block)
 
-    def converted(self) -> bytes:
-        command = ["pandoc", f"--defaults={TEMPLATES / 'pandoc.yaml'}"]
-        if self.path.suffix == ".tex":
-            command += ["--to=latex-smart", f"--template={TEMPLATES / 'paper.latex'}"]
-            command.append(f"--metadata=chinese:{needs_ctex(self.text)}")
-        with TemporaryDirectory() as folder:
-            write_all({Path(folder, name): png for name, png in self.pictures.items()})
-            command.append(f"--output={(result := Path(folder, self.path.name))}")
-            done = run(command, input=self.text.encode(), stderr=PIPE, cwd=folder)
-            if done.returncode:
-                raise OSError(f"pandoc failed: {done.stderr.decode(errors='replace')}")
-            return result.read_bytes()
+def converted(text: str, pictures: dict[str, bytes], name: str) -> bytes:
+    command = ["pandoc", f"--defaults={TEMPLATES / 'pandoc.yaml'}", f"--output={name}"]
+    if name.endswith(".tex"):
+        command += ["--to=latex-smart", f"--template={TEMPLATES / 'paper.latex'}"]
+        command.append(f"--metadata=chinese:{needs_ctex(text)}")
+    with TemporaryDirectory() as folder:
+        write_all({Path(folder, link): png for link, png in pictures.items()})
+        if (done := run(command, input=text.encode(), stderr=PIPE, cwd=folder)).returncode:
+            raise OSError(f"pandoc failed: {done.stderr.decode(errors='replace')}")
+        return Path(folder, name).read_bytes()
 
 
 def files(title: str, pages: list[Section], path: Path) -> dict[Path, bytes]:
     """A document in the format that its ending names, with any pictures that it links to."""
     if path.suffix in (".html", ".htm"):
         return {path: html(title, pages).encode()}
-    markdown = Markdown(pages, path)
-    content = markdown.text.encode() if path.suffix == ".md" else markdown.converted()
-    beside = markdown.pictures if path.suffix in (".md", ".tex") else {}
-    return {path: content} | {path.parent / name: png for name, png in beside.items()}
+    pictures: dict[str, bytes] = {}
+
+    def draw(figure: Figure) -> str:
+        link = f"{pictures_folder(path).name}/{len(pictures) + 1}.png"
+        pictures[link] = png_bytes(picture := figure.picture(page=PAGE))
+        return f"![{inline(' '.join(picture.alt.split()))}]({link})"
+
+    text = "\n\n".join(markdown(page, draw) for page in pages) + "\n"
+    content = text.encode() if path.suffix == ".md" else converted(text, pictures, path.name)
+    beside = {} if path.suffix == ".docx" else pictures
+    return {path: content} | {path.parent / link: png for link, png in beside.items()}
 
 
 def write_all(files: dict[Path, bytes]) -> None:
     """All of them or none: sheets are no use without their keys and pictures."""
     with ExitStack() as undo:
-        for path, content in files.items():
-            if not path.parent.exists():
-                path.parent.mkdir()
-                undo.callback(path.parent.rmdir)
-            undo.callback(write_whole(path, content).unlink)
+        for folder in {path.parent for path in files if not path.parent.exists()}:
+            folder.mkdir()
+            undo.callback(folder.rmdir)
+        write_together(files)
         undo.pop_all()
 
 

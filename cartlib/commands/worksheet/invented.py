@@ -31,21 +31,6 @@ NUMBER_STORIES = ("hours", "score"), ("weeks", "height"), ("degrees", "drinks so
 
 
 def split(random: Random, criterion: str = "gini") -> Problem:
-    working = show_working(*random_labels(random, criterion), criterion, max_depth=1)
-    return split_problem(say("The best first split"), working)
-
-
-def regression(random: Random) -> Problem:
-    X, y, new_x = random_numbers(random)
-    working = show_working(X, y, "squared_error", max_depth=1)
-    return split_problem(say("A regression split"), working, new_x)
-
-
-def pruning(random: Random) -> Problem:
-    return pruning_problem(say("A pruning sequence"), *random_tree(random))
-
-
-def random_labels(random: Random, criterion: str) -> tuple[pd.DataFrame, pd.Series]:
     """Ten rows, and five splits that all score differently."""
     target, one, other, feature, *categories = map(say, random.choice(LABEL_STORIES))
     yes_no = [say("yes"), say("no")]
@@ -66,7 +51,15 @@ def random_labels(random: Random, criterion: str) -> tuple[pd.DataFrame, pd.Seri
             scores = sorted(after(*sides, entropy) for sides in splits)
         # Far enough apart that a student who rounds still finds the same order.
         if is_friendly and scores[0] > 0 and all(b - a > 0.01 for a, b in pairwise(scores)):
-            return pd.DataFrame(columns), pd.Series(labels, name=target)
+            X, y = pd.DataFrame(columns), pd.Series(labels, name=target)
+            working = show_working(X, y, criterion, max_depth=1)
+            return split_problem(say("The best first split"), working)
+
+
+def regression(random: Random) -> Problem:
+    X, y, new_x = random_numbers(random)
+    working = show_working(X, y, "squared_error", max_depth=1)
+    return split_problem(say("A regression split"), working, new_x)
 
 
 def random_numbers(random: Random) -> tuple[pd.DataFrame, pd.Series, int]:
@@ -85,7 +78,7 @@ def random_numbers(random: Random) -> tuple[pd.DataFrame, pd.Series, int]:
             return table.iloc[:, :1], table.iloc[:, 1], new_x
 
 
-def random_tree(random: Random) -> tuple[Tree, float]:
+def pruning(random: Random) -> Problem:
     """Five leaves pruned to one in three steps, and an alpha strictly between two steps."""
     columns = tuple(Column(name, (say("yes"), say("no"))) for name in "ABCD")
     classes = say("pass"), say("fail")
@@ -97,7 +90,7 @@ def random_tree(random: Random) -> tuple[Tree, float]:
         if is_clear and tree.get_depth() == 3 and len(alphas := friendly_alphas(tree)) == 3:
             low, high = random.choice(list(pairwise(alphas)))
             if inside := [n / 100 for n in range(50) if low < n / 100 < high]:
-                return tree, random.choice(inside)
+                return pruning_problem(tree, random.choice(inside))
 
 
 def random_node(random: Random, yes: int, no: int, n_leaves: int, ids: Iterator[int]) -> Node:

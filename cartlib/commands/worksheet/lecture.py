@@ -18,6 +18,7 @@ from cartlib.working.pruning import Pruning
 from cartlib.working.steps import Step, Working, shortlist
 
 LEGIBLE, LONGEST_PATH, LONGEST_CELL = 16, 50, 24
+PART_LETTER = re.compile("^[(（].[)）] ?")
 SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])|(?<=。)(?=.)")
 
 
@@ -28,7 +29,7 @@ def legible(*forms: Slide, enough: int = LEGIBLE) -> Slide:
 
 def lecture(problem: Problem) -> Iterator[Slide]:
     (intro, data, *more), working = problem.given, problem.working
-    rules: list[Block] = [*SENTENCE_END.split(str(intro))]
+    rules: list[Block] = [SENTENCE_END.sub("\n\n", str(intro))]
     if isinstance(working, Pruning):
         data = Figure(working.trees[0], {"node_ids": True, "brief": True})
     yield legible(*(Slide(problem.title, [data], [*x, *more]) for x in (rules, [intro], [])))
@@ -37,11 +38,10 @@ def lecture(problem: Problem) -> Iterator[Slide]:
         data, rules = Figure(working.tree), []
     elif working:
         yield from pruning(working)
-        rules = [outcome for *_, outcome in working.steps]
+        rules = ["\n\n".join(outcome for *_, outcome in working.steps)]
     for part in (part for part in problem.parts if part.key):
-        yield legible(
-            *(Slide(part.question, [data], x, part.scheme) for x in (more or rules, []))
-        )
+        asked = PART_LETTER.sub("", part.question)  # A lecture leaves some parts out.
+        yield legible(*(Slide(asked, [data], x, part.scheme) for x in (more or rules, [])))
         if all(isinstance(block, str) for block in part.key):  # A line alone says too little.
             yield legible(
                 Slide(part.scheme, [data], part.key), Slide(part.scheme, [data, *part.key])
@@ -75,9 +75,7 @@ def question(working: Working, number: int) -> Slide:
     if number == 0:
         return Slide(title, [grid], sums, outcome)
     columns = enumerate(zip(*grid.rows, strict=True))  # Where the rows agree, nothing splits.
-    grid = grid.only(*(n for n, cells in columns if len(set(cells)) > 1))._replace(
-        kind=grid.kind
-    )
+    grid = grid.only(*(n for n, cells in columns if len(set(cells)) > 1))
     so_far = cut_back(tree, {node for node in tree.nodes[number:] if node.children})
     figure = Figure(so_far, {"marked": [so_far.nodes[number]], "brief": True})
     forms: list[tuple[list[Block], list[Block]]]
@@ -99,6 +97,9 @@ def answer(working: Working, step: Step) -> Slide:
         remarks = sentences(*working.shortlist_note(step, len(lines)), working.outcome(step))
         pair = (Slide(title, [scores(working, lines, x), remarks]) for x in (True, False))
         forms.append(legible(*pair, enough=LEGIBLE + 2))
+    if not any(map(text_size, forms)):  # There is room only for the scores.
+        grid = working.grid(lines)
+        return Slide(title, [grid.only(0, *range(3, len(grid.headings))), remarks])
     return legible(*forms)
 
 
@@ -133,5 +134,5 @@ def pruning(working: Pruning) -> Iterator[Slide]:
         shown = [whole.nodes[int(row[0])] for row in grid.rows]
         figure = Figure(whole, {"shown": shown, "node_ids": True, "brief": True})
         title = say("{round}: which is the weakest link?", round=name)
-        yield Slide(title, [figure], SENTENCE_END.split(working.rules), outcome)
+        yield Slide(title, [figure], [SENTENCE_END.sub("\n\n", working.rules)], outcome)
         yield Slide(outcome, [grid, Figure(pruned, {"brief": True})])

@@ -52,10 +52,6 @@ def own_problems(
 
 def read(arguments: Namespace) -> tuple[pd.DataFrame, pd.Series, str, str]:
     """The features, the target, the kind of problem that they make, and its criterion."""
-    for flag, n, low in ("--max-depth", arguments.max_depth, 1), ("--rows", arguments.rows, 2):
-        if n is not None and not low <= n <= MOST_ROWS:
-            message = "{flag} must be from {low} to {high}; got {n}."
-            raise ValueError(say(message, flag=flag, low=low, high=MOST_ROWS, n=n))
     if arguments.criterion == "squared_error":
         arguments.task = "regression"
     table, criterion = read_problem(arguments), arguments.criterion
@@ -77,7 +73,8 @@ def rounded(y: pd.Series) -> pd.Series:
     if ((short := y.round(places)) != y).any():
         step = exactly(10.0**-places)
         print_notes([say("Rounded {name!r} to the nearest {step}.", name=y.name, step=step)])
-    return short
+    unit = 1000 ** -(places // 3)  # Large numbers are given in thousands, or in millions.
+    return (short / unit).rename(f"{y.name}/{unit}") if unit > 1 else short
 
 
 def n_candidates(column: pd.Series, multiway: bool) -> int:

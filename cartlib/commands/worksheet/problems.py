@@ -52,7 +52,6 @@ class Problem(NamedTuple):
     parts: list[Part]
     key: Sequence[Block] = ()
     working: Working | Pruning | None = None
-    classes: Sequence[str] = ()
     places: int = 3  # The decimal places that a quiz asks for.
 
     @property
@@ -74,7 +73,7 @@ def data_grid(step: Step) -> Grid:
     features = map(cells, table.X.T, [column.levels for column in table.columns])
     rows = zip(map(str, step.rows + 1), *features, cells(table.y, table.classes), strict=True)
     names = [say("row"), *(column.name for column in table.columns), str(table.target)]
-    return Grid(names, list(rows), kind="data")
+    return Grid(names, list(rows), kind="data", classes=[*map(str, table.classes or ())])
 
 
 def blank_grid(headings: list[str], names: list[str], n_lines: int) -> Grid:
@@ -97,12 +96,8 @@ def split_problem(title: str, working: Working, new_x: int | None = None) -> Pro
     lines, name = shortlist(root.candidates), words.criterion_name(table)
     is_shortlist, whole = len(lines) < len(root.candidates), lines[0].node
     scale = 1 if table.classes else whole.n_rows  # Squared errors are summed, not averaged.
-    tolerance, places = TOLERANCE, 3
-    if not table.classes:  # Small errors need more places, so that rounding stays within it.
-        tolerance, places = (
-            float(lines[0].node.cost) / 1000,
-            max(3, 3 - floor(log10(lines[0].node.cost))),
-        )
+    tolerance = TOLERANCE if table.classes else float(whole.cost) / 1000
+    places = max(3, -floor(log10(tolerance)))  # So that rounding stays within the tolerance.
     names, scores = [], []
     for n, line in enumerate(lines, start=1):
         names.append(f"{n}. {candidate_name(table, line, GAP, is_shortlist)}")
@@ -140,15 +135,7 @@ def split_problem(title: str, working: Working, new_x: int | None = None) -> Pro
     task = say("We want to predict {target}.", target=table.target)
     intro = sentences(task, say(REMINDERS[table.criterion]), working.conventions())
     key = working.body(root) if working.max_depth == 1 else working.blocks()[1:]
-    return Problem(
-        title,
-        [intro, data_grid(root)],
-        parts,
-        key,
-        working,
-        [*map(str, table.classes or ())],
-        places,
-    )
+    return Problem(title, [intro, data_grid(root)], parts, key, working, places)
 
 
 def whole_tree_part(working: Working) -> Part:
@@ -160,7 +147,7 @@ def whole_tree_part(working: Working) -> Part:
     return Part(ask, "\n" * min(8 * n_splits + 5, 18), scheme, [], judged=2 * n_splits + 1)
 
 
-def pruning_problem(title: str, tree: Tree, alpha: float) -> Problem:
+def pruning_problem(tree: Tree, alpha: float) -> Problem:
     pruning = show_pruning(tree, "error")
     first = pruning.table.query("round == 1")
     gs = [Answer(f"g({t})", [g], 0.001) for t, g in first[["node", "g(t)"]].values]
@@ -189,9 +176,8 @@ def pruning_problem(title: str, tree: Tree, alpha: float) -> Problem:
              Figure(best, {"brief": True})],
         ),
     ]  # fmt: skip
-    intro = say("This tree was grown on {n} rows.", n=tree.root.n_rows)
-    figure = Figure(
-        tree, {"node_ids": True, "size": (480, 340), "colors": "grey", "brief": True}
-    )
+    size = say("This tree was grown on {n} rows.", n=tree.root.n_rows)
+    look = {"node_ids": True, "size": (480, 340), "colors": "grey", "brief": True}
+    given: list[Block] = [sentences(size, pruning.rules), Figure(tree, look)]
     key: list[Block] = [Section(name, [grid, end]) for name, grid, end in pruning.steps]
-    return Problem(title, [sentences(intro, pruning.rules), figure], parts, key, pruning)
+    return Problem(say("A pruning sequence"), given, parts, key, pruning)

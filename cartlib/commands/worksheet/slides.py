@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterable, Sequence
 from io import BytesIO
 from itertools import chain, pairwise
+from pathlib import Path
 from textwrap import wrap
 from typing import Any, NamedTuple
 
+from matplotlib import get_data_path
 from pptx import Presentation
 from pptx.dml.color import RGBColor
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
+from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.util import Pt
 
 from cartlib.pictures.fonts import text_width, wrapped
@@ -21,7 +24,11 @@ from cartlib.working.page import Block, Figure, Formula, Grid, width
 SIZES = range(24, 13, -1)  # Text is as large as fits, down to 14 points.
 LEFT, TOP, WIDTH, HEIGHT, GAP = 40, 92, 880, 430, 24
 NARROWEST_TEXT, SMALLEST_FIGURE, LEADING = 240.0, (310.0, 220.0), 1.2
-WINNER = "#d9f0e3"
+WINNER, MISTAKE = "#d9f0e3", "#fbe0dd"
+# Slides are in Arial, since every office suite has it or its twin. Its widths are Helvetica's.
+METRICS = Path(get_data_path(), "fonts/pdfcorefonts/Helvetica-Bold.afm").read_text("utf-8")
+EMS = {chr(int(c)): int(n) / 1000 for c, n in re.findall(r"C (\d+) ; WX (\d+)", METRICS)[:95]}
+EMS |= {"“": 1, "”": 1}  # Among Chinese they are square.
 
 
 class Slide(NamedTuple):
@@ -32,19 +39,17 @@ class Slide(NamedTuple):
 
 
 def span(text: str, size: int) -> float:
-    """Office's letters are narrower than ours. Its Chinese is not, and has gaps around it."""
-    text = re.sub("[“”]", "\u3000", text)  # Among Chinese they are square.
+    """The width of one line, were it bold. Office puts a gap between Chinese and letters."""
     n_gaps = sum(width(a) != width(b) for a, b in pairwise(text))
-    return 0.85 * text_width(text, size) + size * (
-        0.15 * (width(text) - len(text)) + n_gaps / 4
-    )
+    return size * (sum(EMS.get(c) or text_width(c, 1) for c in text) + n_gaps / 4)
 
 
 def lines_of(text: str, room: float, size: int) -> list[str]:
     """Prose is never broken inside a sum. A formula is broken at =, or else between terms."""
     if not isinstance(text, Formula):
         measured = room * text_width(text, size) / span(text, size)
-        return wrapped(glued(text), measured, size, most=99)
+        paragraphs = glued(text).split("\n")
+        return [line for each in paragraphs for line in wrapped(each, measured, size, most=99)]
     if span(text, size) <= room:
         return [text]
     lines = []
@@ -72,7 +77,7 @@ def measure(grid: Grid, size: int) -> tuple[list[float], list[float]]:
 def boxes(slide: Slide, size: int) -> list[tuple[Block, list[float]]]:
     """Each block with its left, top, width and height; or none, if they do not all fit."""
     grids = [sum(measure(each, size)[0]) for each in slide.main if isinstance(each, Grid)]
-    main = max([*grids, 0.4 * WIDTH * (len(slide.main) > 1)]) if grids else 0.64 * WIDTH
+    main = max([*grids, 0.4 * WIDTH * (len(slide.main) > 1)]) if grids else 0.6 * WIDTH
     main, placed = main if slide.side else WIDTH, []
     for blocks, left, room in (
         (slide.main, 0.0, main),
@@ -107,15 +112,16 @@ def write(frame: Any, text: str, size: int, bold: bool = False) -> None:
             run.font.color.rgb = RGBColor.from_string(INK[1:])
 
 
-def fill_table(table: Any, grid: Grid, size: int, classes: Sequence[str]) -> None:
+def fill_table(table: Any, grid: Grid, size: int) -> None:
     widths, heights = measure(grid, size)
+    picked = MISTAKE if grid.kind == "mistakes" else WINNER
     for column, length in zip(table.columns, widths, strict=True):
         column.width = Pt(length)
     for n, (row, texts) in enumerate(zip(table.rows, [grid.headings, *grid.rows], strict=True)):
         row.height, is_best = Pt(heights[n]), n - 1 in grid.bold
-        fills = [FAINT if n == 0 else WINNER if is_best else "#f8f9fa"] * len(texts)
-        if n and grid.kind == "data" and texts[-1] in classes:
-            fills[-1] = tint(class_colour(classes.index(texts[-1])), 0.3)
+        fills = [FAINT if n == 0 else picked if is_best else "#f8f9fa"] * len(texts)
+        if n and texts[-1] in grid.classes:
+            fills[-1] = tint(class_colour(grid.classes.index(texts[-1])), 0.3)
         for cell, text, fill in zip(row.cells, texts, fills, strict=True):
             write(cell.text_frame, text, size, bold=n == 0 or is_best)
             cell.margin_left, cell.vertical_anchor = Pt(size / 3), MSO_ANCHOR.MIDDLE
@@ -124,7 +130,7 @@ def fill_table(table: Any, grid: Grid, size: int, classes: Sequence[str]) -> Non
             cell.fill.fore_color.rgb = RGBColor.from_string(fill[1:])
 
 
-def add_slide(file: Any, slide: Slide, classes: Sequence[str]) -> None:
+def add_slide(file: Any, slide: Slide) -> None:
     if not (size := text_size(slide)):
         raise ValueError(say(
             "The slide “{title}” does not fit. Take fewer rows with --rows, or fewer columns "
@@ -133,14 +139,12 @@ def add_slide(file: Any, slide: Slide, classes: Sequence[str]) -> None:
     page = file.slides.add_slide(file.slide_layouts.get_by_name("Title Only"))
     page.shapes.title.text, page.notes_slide.notes_text_frame.text = slide.title, slide.notes
     if span(slide.title, 28) > WIDTH:  # It takes two lines.
-        page.shapes.title.text_frame.paragraphs[0].runs[0].font.size = Pt(22)
+        write(page.shapes.title.text_frame, slide.title.replace(" = ", "\xa0=\xa0"), 22, True)
     for block, box in boxes(slide, size):
         place = [Pt(length) for length in box]
         if isinstance(block, Grid):
-            table = page.shapes.add_table(
-                len(block.rows) + 1, len(block.headings), *place
-            ).table
-            fill_table(table, block, size, classes)
+            shape = page.shapes.add_table(len(block.rows) + 1, len(block.headings), *place)
+            fill_table(shape.table, block, size)
         elif isinstance(block, Figure):
             picture = block.picture(size=(box[2], box[3]), legend=False)
             shape = page.shapes.add_picture(BytesIO(png_bytes(picture)), *place)
@@ -159,6 +163,8 @@ def widescreen() -> Any:
     for layout in *file.slide_layouts, master:  # They come made for 4:3.
         for shape in (each for each in layout.placeholders if each.element.xpath(".//a:xfrm")):
             shape.left, shape.width = shape.left * 4 // 3, shape.width * 4 // 3
+    theme = master.part.part_related_by(RELATIONSHIP_TYPE.THEME)
+    theme.blob = theme.blob.replace(b"Calibri", b"Arial")
     title = master.placeholders[0]
     title.left, title.top, title.width, title.height = map(Pt, (LEFT - 7, 16, WIDTH, 66))
     (style,) = master.element.xpath(".//p:titleStyle/a:lvl1pPr")
@@ -167,15 +173,14 @@ def widescreen() -> Any:
     return file
 
 
-def deck(title: str, contents: str, slides: Iterable[tuple[Slide, Sequence[str]]]) -> bytes:
-    """Each slide comes with its classes, in the order of their colours."""
+def deck(title: str, contents: str, slides: Iterable[Slide]) -> bytes:
     file, language = widescreen(), SPOKEN.get().replace("zh", "zh-CN").replace("en", "en-GB")
     heading, subheading = file.slides.add_slide(file.slide_layouts[0]).placeholders
     write(heading.text_frame, title, 44, bold=True)
     write(subheading.text_frame, contents, 20)
     heading.text_frame.paragraphs[0].alignment = PP_ALIGN.CENTER
-    for slide, classes in slides:
-        add_slide(file, slide, classes)
+    for slide in slides:
+        add_slide(file, slide)
     for run in chain(*(page.element.xpath(".//a:r") for page in file.slides)):
         run.get_or_add_rPr().set("lang", language)  # Or Chinese may get a Japanese typeface.
     about = file.core_properties
