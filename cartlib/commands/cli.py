@@ -87,7 +87,9 @@ def run_command(name: str, words: list[str]) -> None:
     module = import_module(module_name)
     parser = OneLineParser(prog=f"cartlib {name}", description=f"{job.capitalize()}.")
     module.add_arguments(parser)
-    module.run(parser.parse_args(words))
+    arguments = parser.parse_args(words)
+    with speaking(vars(arguments).get("language")):
+        module.run(arguments)
 
 
 def check_not_a_mistyped_command(folder: str) -> None:

@@ -14,7 +14,7 @@ from cartlib.spreadsheet.doubts import refusal
 from cartlib.spreadsheet.table_tree import grow_and_prune
 from cartlib.support.checks import check_number
 from cartlib.support.files import destination, unused_name
-from cartlib.support.language import LANGUAGES, say, speaking
+from cartlib.support.language import LANGUAGES, say
 from cartlib.words.if_then import to_rules
 
 PICTURES = (".png", ".svg", ".pdf")
@@ -54,11 +54,6 @@ def pruning(word: str) -> str | float:
 
 
 def run(arguments: Namespace) -> None:
-    with speaking(arguments.language):
-        draw(arguments)
-
-
-def draw(arguments: Namespace) -> None:
     if arguments.max_depth is not None:
         check_number("--max-depth", arguments.max_depth, 0, whole=True)
     output = output_path(arguments.output, arguments.table)

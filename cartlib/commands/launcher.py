@@ -96,7 +96,5 @@ def built_ids(notebook: Path) -> set[str]:
 
 def outdated_lessons(root: Path) -> list[str]:
     """Those with a cell that the learner has not touched, and yet this release lacks."""
-    names = [
-        lessons_folder() / path.name for path in COURSE.glob(f"{lessons_folder()}/*.ipynb")
-    ]
+    names = [path.relative_to(COURSE) for path in (COURSE / lessons_folder()).glob("*.ipynb")]
     return sorted(x.as_posix() for x in names if built_ids(root / x) - built_ids(COURSE / x))

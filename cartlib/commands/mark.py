@@ -38,10 +38,8 @@ def run(arguments: argparse.Namespace) -> None:
         for number, ((name, _), marks) in enumerate(zip(files, results, strict=True), 1):
             for row in csv_rows(name, marks, mistakes):
                 rows.append(row)
-                score = (
-                    f"{row['passed']} of {row['out of']}" if "passed" in row else row["notes"]
-                )
-                print(f"[{number}/{len(files)}] {name}: {score}", flush=True)
+                score = "{passed} of {out of}" if "passed" in row else "{notes}"
+                print(f"[{number}/{len(files)}] {name}: {score.format_map(row)}", flush=True)
     written = write_whole(unused_name(output), as_csv(rows))
     print("\nThe commonest mistakes:" if mistakes else "\nNo mistake was named.")
     for mistake, count in mistakes.most_common(MISTAKES_LISTED):

@@ -76,18 +76,13 @@ def steps_for(cells: list[Cell], marks: Marks) -> list[Step]:
     return [*steps, *last.values()]
 
 
-def environment(scratch: str) -> dict[str, str]:
-    """Temporary files stay in the folder, and `n_jobs=-1` starts no other process."""
-    return {"TMPDIR": os.path.realpath(scratch), "JOBLIB_MULTIPROCESSING": "0"}
-
-
 def run_steps(steps: list[Step], marks: Marks, seconds: int) -> Step | None:
     """Run them in a fresh kernel and an empty folder. Give the step that lost the kernel."""
     notebook, settled = new_notebook(cells=[new_code_cell()]), set()
-    with (
-        TemporaryDirectory(prefix="cartlib-mark-", ignore_cleanup_errors=True) as scratch,
-        fresh_kernel(notebook, Path(scratch), environment(scratch)) as client,
-    ):
+    scratch = TemporaryDirectory(prefix="cartlib-mark-", ignore_cleanup_errors=True)
+    # Temporary files stay in the folder, and `n_jobs=-1` starts no other process.
+    env = {"TMPDIR": os.path.realpath(scratch.name), "JOBLIB_MULTIPROCESSING": "0"}
+    with scratch, fresh_kernel(notebook, Path(scratch.name), env) as client:
         prepare = f"{MARKING}.prepare(get_ipython()); {GUARD}(get_ipython())"
         client.timeout = SECONDS_PER_CELL
         client.execute_cell(new_code_cell(prepare), 0)  # If this fails, nothing else runs.

@@ -55,6 +55,7 @@ LATE_SAVES = """() => {
     contents.save = (...all) =>
         new Promise(done => setTimeout(done, 3000)).then(() => save(...all));
 }"""
+PINK_BAR = "[data-mime-type='application/vnd.jupyter.stderr']:visible"
 ENDLESS = '1 + max(depth(tree) for side in ["left", "right"])'
 
 
@@ -288,16 +289,27 @@ def scroll_to(page, source):
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_a_lesson_runs(lesson, address):
     with visit(address, lesson) as page:
-        run_all(page)
+        printed = run_all(page)
+        for number in range(page.evaluate(f"{PANEL}.content.widgets.length")):
+            page.evaluate(f"{PANEL}.content.scrollToItem({number})")
+            assert page.locator(PINK_BAR).count() == 0
+    closing = "The library so far"
+    assert (closing in printed) == (
+        closing in (COURSE / "notebooks" / lesson).read_text("utf-8")
+    )
 
 
 @pytest.mark.browser
 @pytest.mark.pyodide
 @pytest.mark.parametrize("capstone", CAPSTONES)
-def test_a_capstone_runs_with_its_answers(capstone, address):
+def test_a_capstone_runs_with_its_answers_and_downloads_them(capstone, address):
     with visit(address, f"solutions/{capstone}") as page:
-        printed = run_all(page)
+        with page.expect_download() as download:
+            printed = run_all(page)
+        code = download.value.path().read_text("utf-8")
+        assert json.loads(stored(page, "solutions/my_cart.py")) == code
     assert "Passed." in printed and not re.search("Not right yet|Not attempted", printed)
+    assert download.value.suggested_filename == "my_cart.py" and "def my_predict(" in code
 
 
 @pytest.mark.browser
@@ -318,19 +330,33 @@ def test_the_link_opens_a_lesson_whose_slider_moves_and_saves(address):
 
 @pytest.mark.browser
 @pytest.mark.pyodide
-def test_a_table_can_be_uploaded(address, tmp_path):
+def test_a_table_and_an_old_workbook_can_be_uploaded(address, tmp_path):
+    def upload(name):
+        with page.expect_file_chooser(timeout=60_000) as chooser:
+            picker.get_by_role("button", name="Upload").click()
+        chooser.value.set_files(tmp_path / name)
+
+    def grow(column, label):
+        expect(picker).to_contain_text(column, timeout=60_000)
+        picker.get_by_role("button", name="Grow").click()
+        expect(picker.locator("svg[role=img]")).to_contain_text(label, timeout=60_000)
+
     rows = [f"{n % 7},{'crème' if n % 7 > 3 else 'brûlée'}" for n in range(40)]
     (tmp_path / "mine.csv").write_text("\n".join(["spoons,pudding", *rows]), "cp1252")
+    sheet = (book := xlwt.Workbook()).add_sheet("marks")
+    marks = [("学时", "结果"), *((n % 7, "及格" if n % 7 > 3 else "重修") for n in range(40))]
+    for number, row in enumerate(marks):
+        for column, value in enumerate(row):
+            sheet.write(number, column, value)
+    book.save(tmp_path / "old.xls")
     with visit(address, "18_your_own_table.ipynb") as page:
         run_all(page)
         picker = scroll_to(page, "TablePicker(GRADEBOOK")
-        with page.expect_file_chooser(timeout=60_000) as chooser:
-            picker.get_by_role("button", name="Upload").click()
-        chooser.value.set_files(tmp_path / "mine.csv")
+        upload("mine.csv")
         choose(picker.get_by_label("encoding"), "'brûlée' in cp1252")
-        expect(picker).to_contain_text("spoons", timeout=60_000)
-        picker.get_by_role("button", name="Grow").click()
-        expect(picker.locator("svg[role=img]")).to_contain_text("crème", timeout=60_000)
+        grow("spoons", "crème")
+        upload("old.xls")
+        grow("学时", "及格")
 
 
 def tab(page, name):
@@ -508,11 +534,13 @@ def test_a_cell_is_saved_before_it_runs(link, stand_in):
 @pytest.mark.pyodide
 def test_accidents_get_their_hints_and_a_crash_is_announced(link, stand_in):
     check = "from cartlib.course.exercises import check\ndef depth(tree):\n    return {}\n"
+    slip = ANSWER.replace("1 -", "1 +")
     accidents = {
         check.format(ENDLESS) + "check('depth', depth)": "no base case",
         "depth({})": "RecursionError",
         check.format("sorted([1, 2], key=depth)") + "check('depth', depth)": "no base case",
         check.format("int(input('How deep?'))") + "check('depth', depth)": "calls `input()`",
+        f"def g(counts): return {slip}\ncheck('gini_from_counts', g)": "should be `return 1 -",
     }
     with first_visit(link, stand_in) as page:
         wait_for_kernel(page)
@@ -591,23 +619,15 @@ def test_a_file_that_is_changed_under_an_open_notebook_is_kept_too(link, tmp_pat
 
 @pytest.mark.browser
 @pytest.mark.pyodide
-def test_an_old_workbook_is_read_and_a_forest_may_ask_for_every_core(link, stand_in, tmp_path):
-    book = xlwt.Workbook()
-    sheet = book.add_sheet("marks")
-    for number, row in enumerate([("hours", "result"), (1, "fail"), (5, "pass")]):
-        for column, value in enumerate(row):
-            sheet.write(number, column, value)
-    book.save(tmp_path / "old.xls")
-    code = f"""import cartlib
-open("old.xls", "wb").write(bytes.fromhex("{(tmp_path / "old.xls").read_bytes().hex()}"))
-print(cartlib.read_table("old.xls").to_csv(index=False))
+def test_a_forest_may_ask_for_every_core(link, stand_in):
+    code = """import cartlib
 cartlib.ForestClassifier(4, n_jobs=-1).fit(*cartlib.load_dataset("iris"))
 print("grown")"""
     with first_visit(link, stand_in) as page:
         wait_for_kernel(page)
         output = type_and_run(page, code)
         expect(output).to_contain_text(re.compile("grown|Error"), timeout=PATIENCE)
-        expect(output).to_have_text("hours,result 1,fail 5,pass grown")
+        expect(output).to_have_text("grown")
 
 
 @pytest.mark.browser

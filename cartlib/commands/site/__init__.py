@@ -9,50 +9,47 @@ from pathlib import Path
 from uuid import uuid4
 
 from cartlib.commands.launcher import DEFAULT_FOLDER, FIRST_LESSON, lessons_folder, visible
-from cartlib.commands.site.cache import is_untouched_export, note_export
+from cartlib.commands.site import cache
 from cartlib.commands.site.course import Selection
 from cartlib.commands.site.live import write_live_site
 from cartlib.commands.site.pages import write_pages
 from cartlib.commands.site.preview import open_preview
 from cartlib.course.datasets import COURSE
-from cartlib.support.language import LANGUAGES, speaking
+from cartlib.support.language import LANGUAGES
 
 DEFAULT_SITE = "cart-site"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+    add = parser.add_argument
+    add(
         "folder", nargs="?", default=DEFAULT_SITE, metavar="FOLDER",
         help=f"a new folder, or an earlier export to replace (default: ./{DEFAULT_SITE})",
     )  # fmt: skip
-    parser.add_argument(
+    add(
         "--course", metavar="FOLDER",
         help="the folder that holds notebooks/ and data/ (default: the course that you are in, "
         f"or ./{DEFAULT_FOLDER}, or else the one that comes with cartlib)",
     )  # fmt: skip
-    parser.add_argument("--language", choices=LANGUAGES, help="of the lessons (default: en)")
-    parser.add_argument(
+    add("--language", choices=LANGUAGES, help="of the lessons (default: en)")
+    add(
         "--include", nargs="+", action="extend", default=[], metavar="PATH",
         help="files or folders of the course to publish, though no lesson links to them",
     )  # fmt: skip
-    parser.add_argument("--solutions", action="store_true", help="include the solutions")
-    parser.add_argument(
-        "--live", action="store_true", help="write a site that runs the code in the browser"
-    )
-    parser.add_argument(
+    add("--solutions", action="store_true", help="include the solutions")
+    add("--live", action="store_true", help="write a site that runs the code in the browser")
+    add(
         "--pyodide", metavar="FOLDER",
         help="with --live: a Pyodide folder to put in the site, so that it needs no internet",
     )  # fmt: skip
-    parser.add_argument(
-        "--preview", action="store_true", help="then open the site, for this computer only"
-    )
+    add("--preview", action="store_true", help="then open the site, for this computer only")
 
 
 def run(arguments: argparse.Namespace) -> None:
     if arguments.pyodide and not arguments.live:
         raise ValueError("--pyodide is for a live site. Add --live.")
     site = Path(arguments.folder).expanduser().resolve()
-    with speaking(arguments.language), drafting(site) as draft:
+    with drafting(site) as draft:
         course = find_course(arguments.course)
         included = [name_in(course, path, site) for path in arguments.include]
         print(f"Exporting the course in {course}", flush=True)
@@ -108,7 +105,7 @@ def drafting(site: Path) -> Iterator[Path]:
         yield draft
         check_place(site)
         replace_contents(site, draft)
-        note_export(site)
+        cache.remember(cache.entry(cache.digests(site)), b"")  # For check_place, next time.
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 
@@ -134,7 +131,9 @@ def replace_contents(site: Path, draft: Path) -> None:
 
 
 def check_place(site: Path) -> None:
-    if os.path.lexists(site) and not is_untouched_export(site):
+    """Only a folder that holds just what some export wrote has nothing that could be lost."""
+    is_export = (site / "index.html").is_file() and cache.entry(cache.digests(site)).exists()
+    if os.path.lexists(site) and not is_export:
         raise FileExistsError(
             f"{site} is already there, and is not just as an export left it. "
             "Name a new folder, or remove it."

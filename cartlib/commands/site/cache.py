@@ -46,12 +46,3 @@ def remember(place: Path, content: bytes) -> None:
         for old in visible(place.parent):
             if old.stat().st_mtime < time.time() - SECONDS_KEPT:
                 old.unlink()
-
-
-def note_export(site: Path) -> None:
-    remember(entry(digests(site)), b"")
-
-
-def is_untouched_export(site: Path) -> bool:
-    """Whether the folder holds what some export wrote, and so nothing that could be lost."""
-    return (site / "index.html").is_file() and entry(digests(site)).exists()

@@ -76,9 +76,9 @@ class Selection:
         is_tagged = any("answer" in cell.metadata.get("tags", []) for cell in text.cells)
         if is_tagged or ANSWERS.search(str(name.parent if is_table else name)):
             return None if self.solutions else "it holds answers, and --solutions was not given"
-        return (
-            "it is an exercise that has been written in" if is_filled_in(name, text) else None
-        )
+        if is_filled_in(name, text):
+            return "it is an exercise that has been written in"
+        return None
 
     def report(self, site: Path) -> None:
         """Name what stays behind. A folder of which nothing is published takes one line."""
@@ -104,9 +104,8 @@ class Selection:
                 print(OUTSIDE.format(file.resolve(), name.as_posix()))
         for name, text in self.texts.items():
             text.metadata.pop("widgets", None)  # It may hold a table that was uploaded.
-            if not ANSWERS.search(str(name)):
-                for cell in checked_cells(text):
-                    cell.outputs, cell.execution_count = [], None
+            for cell in checked_cells(name, text):
+                cell.outputs, cell.execution_count = [], None
             bring_pictures(text, name, self.course, copy)
 
 
@@ -132,14 +131,14 @@ def is_in_another_language(name: Path) -> bool:
 
 
 def is_filled_in(name: Path, text: NotebookNode) -> bool:
-    is_exercise = bool(checked_cells(text)) and not ANSWERS.search(str(name))
+    is_exercise = bool(checked_cells(name, text))
     return is_exercise and not all(is_as_built(c) for c in text.cells if c.source.strip())
 
 
-def checked_cells(notebook: NotebookNode) -> list[NotebookNode]:
-    """The cells that call an exercise's check. What it prints would give the answer away."""
-    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    if not any("exercises" in cell.source for cell in cells):
+def checked_cells(name: Path, text: NotebookNode) -> list[NotebookNode]:
+    """The cells of an exercise that call a check. What it prints would give the answer away."""
+    cells = [cell for cell in text.cells if cell.cell_type == "code"]
+    if ANSWERS.search(str(name)) or not any("exercises" in cell.source for cell in cells):
         return []
     return [cell for cell in cells if re.search(r"\bcheck\(", cell.source)]
 

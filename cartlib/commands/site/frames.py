@@ -3,6 +3,7 @@
 import json
 from html import escape
 from itertools import product
+from math import prod
 
 from cartlib.pictures.paint_svg import to_svg
 from cartlib.support.language import say
@@ -13,23 +14,19 @@ MOST_FRAMES = 200  # A control that would take a slider past this stays where it
 
 def live_controls(slider: Slider) -> list[Control]:
     """The main control, and as many of the others as there is room for."""
-    main, *others = slider.controls
-    live, n_frames = [main], len(main.values)
-    for control in others:
-        if n_frames * len(control.values) <= MOST_FRAMES:
+    live = [slider.controls[0]]
+    for control in slider.controls[1:]:
+        if prod(len(each.values) for each in [*live, control]) <= MOST_FRAMES:
             live.append(control)
-            n_frames *= len(control.values)
     return live
 
 
 def slider_html(slider: Slider) -> str:
     live = live_controls(slider)
-    others = live[1:]
     frames = {}  # Keyed by the position of each live control, as in "3,0".
-    for positions in product(*(range(len(control.values)) for control in others)):
-        settings = {c.name: c.values[p] for c, p in zip(others, positions, strict=True)}
-        for position, (_, picture) in enumerate(slider.frames(**settings)):
-            frames[",".join(map(str, (position, *positions)))] = to_svg(picture)
+    for positions in product(*(range(len(control.values)) for control in live)):
+        settings = {c.name: c.values[p] for c, p in zip(live, positions, strict=True)}
+        frames[",".join(map(str, positions))] = to_svg(slider.picture(**settings))
     controls = "".join(
         control_html(control) if control in live else fixed_html(control)
         for control in slider.controls

@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 
 from cartlib.commands.kernels import run_notebook
 from cartlib.commands.site import cache
-from cartlib.commands.site.course import ANSWERS, TEXTS, checked_cells
+from cartlib.commands.site.course import TEXTS, checked_cells
 from cartlib.commands.site.reading import NEEDS_KERNEL
 
 # Run before the first cell, this makes each slider show as HTML and not as a widget.
@@ -36,24 +36,20 @@ class Runner:
 
     def fill(self, notebook: NotebookNode, name: Path) -> None:
         cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-        hidden = [] if ANSWERS.search(name.as_posix()) else checked_cells(notebook)
+        hidden = checked_cells(name, notebook)
         if any(cell not in hidden and not only_imports(cell.source) for cell in cells):
             for cell, outputs in zip(cells, self.outputs(cells, name), strict=True):
                 cell.outputs = nbformat.from_dict(outputs)
-        for cell in hidden:
-            cell.outputs = []
-        for cell in cells if hidden else []:  # Such as "Finish step 1, then run this again".
-            cell.outputs = [x for x in cell.outputs if not is_advice(x)]
+        for cell in cells if hidden else []:
+            # Nor does a page give advice such as "Finish step 1, then run this again".
+            shown = [] if cell in hidden else cell.outputs
+            cell.outputs = [x for x in shown if not NEEDS_KERNEL.search(x.get("text", ""))]
 
     def outputs(self, cells: list[NotebookNode], name: Path) -> list[list[dict]]:
         code = repr([(cell.source, cell.metadata.get("tags")) for cell in cells])
         # Any code may read a table. A text counts only for code that names it.
-        inputs = [
-            (f, d)
-            for f, d in self.files.items()
-            if Path(f).suffix not in TEXTS or Path(f).name in code
-        ]
-        entry = cache.entry(name, code, inputs, self.software)
+        read = [f for f in self.files if not f.endswith(TEXTS) or Path(f).name in code]
+        entry = cache.entry(name, code, {f: self.files[f] for f in read}, self.software)
         if entry.exists():
             with ZipFile(entry) as saved:
                 saved.extractall(self.course)
@@ -68,10 +64,6 @@ class Runner:
                 saved.write(self.course / file, file)
         cache.remember(entry, content.getvalue())
         return outputs
-
-
-def is_advice(output: NotebookNode) -> bool:
-    return bool(NEEDS_KERNEL.search(output.get("text", "")))
 
 
 def only_imports(code: str) -> bool:
