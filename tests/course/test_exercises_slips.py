@@ -11,6 +11,7 @@ from cartlib.support.language import speaking
 
 FILL = '("fill", SimpleImputer(strategy="median")), '
 LEAK = 'X = SimpleImputer(strategy="median").fit_transform(X)\n    tree ='
+SQUARES = "sum((count / n) ** 2 for count in counts)"
 SLIPS = [
     # What the answers resemble.
     ("balanced_accuracy", "return sum", "return 1 - sum", said.COMPLEMENT),
@@ -39,12 +40,14 @@ SLIPS = [
     ("sklearn_adaboost", "from sklearn.ensemble import AdaBoostClassifier", "", "not imported"),
     ("chance", "y.count(label)", "y.count(lable)", "`lable` before you give it a value"),
     ("new_weights", "[weight / sum(raw) for weight in raw]", "raw / sum(raw)", "plain list"),
+    ("gini_from_counts", SQUARES, "sum(c / n for c in counts) ** 2", "you square the sum"),
     ("tuned_depth", "tree =", LEAK, "before the search"),
     ("tuned_depth", FILL, "", "no imputer"),
     ("tuned_depth", 'strategy="median"', "", "fills in the mean"),
     ("tuned_depth", "cv=2", "cv=5", "`cv=5` should be `cv=2`"),
     ("tuned_depth", "model__", "", "two underscores"),
     # What one edit repairs.
+    ("gini_from_counts", SQUARES, "sum(c * c for c in counts) / max(counts) ** 2", "should be"),
     ("predict", "<=", "==", "should be `goes_left = row[tree['feature']] <= tree"),
     ("stump", "/ len(rows)", "/ len(y)", "/ len(rows)`"),
     (
