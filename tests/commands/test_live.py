@@ -28,6 +28,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from cartlib.commands.cli import main
 from cartlib.commands.site import live, pyodide
+from cartlib.commands.site.pages import WIDGET
 from cartlib.commands.site.preview import Handler, Server
 from cartlib.course.datasets import COURSE
 
@@ -290,7 +291,8 @@ def scroll_to(page, source):
 def test_a_lesson_runs(lesson, address):
     with visit(address, lesson) as page:
         printed = run_all(page)
-        for number in range(page.evaluate(f"{PANEL}.content.widgets.length")):
+        cells = page.evaluate(f"{PANEL}.content.model.toJSON().cells")
+        for number in (n for n, cell in enumerate(cells) if WIDGET in str(cell)):
             page.evaluate(f"{PANEL}.content.scrollToItem({number})")
             assert page.locator(PINK_BAR).count() == 0
     closing = "The library so far"
