@@ -271,6 +271,17 @@ def run_all(page):
     return "".join("".join(output.get("text", "")) for output in outputs)
 
 
+def text_in_editor(page, path):
+    return page.evaluate(
+        """async path => {
+            const {context} = await jupyterapp.commands.execute('docmanager:open', {path});
+            await context.ready;
+            return context.model.toString();
+        }""",
+        f"notebooks/{path}",
+    )
+
+
 def scroll_to(page, source):
     """Bring the cell that has this text onto the screen, and give it."""
     page.evaluate(
@@ -309,7 +320,7 @@ def test_a_capstone_runs_with_its_answers_and_downloads_them(capstone, address):
         with page.expect_download() as download:
             printed = run_all(page)
         code = download.value.path().read_text("utf-8")
-        assert json.loads(stored(page, "solutions/my_cart.py")) == code
+        assert text_in_editor(page, "solutions/my_cart.py") == code
     assert "Passed." in printed and not re.search("Not right yet|Not attempted", printed)
     assert download.value.suggested_filename == "my_cart.py" and "def my_predict(" in code
 

@@ -35,6 +35,7 @@ from cartlib.commands.site.pages import page as whole_page
 from cartlib.course.datasets import COURSE
 from cartlib.pictures.picture import Picture
 from cartlib.pictures.shapes import Text
+from cartlib.support.language import speaking
 from cartlib.widgets.slider import Control, Slider
 
 pytestmark = pytest.mark.slow
@@ -536,6 +537,17 @@ def test_nothing_is_cut_off_or_tiny_on_a_phone(offline):
     assert offline.locator(".screen text").bounding_box()["height"] >= 11
     offline.get_by_role("button", name="see all of it").click()
     assert offline.locator(".screen svg").bounding_box()["width"] <= 390
+
+
+@pytest.mark.browser
+@pytest.mark.chinese_font
+def test_a_crowded_chinese_table_keeps_its_words_on_one_line(offline):
+    printed = pd.DataFrame([["与父母同住"] * 12]).to_html()
+    typed = f"<table><tr>{'<td>不及格</td>' * 12}</tr></table>"
+    offline.set_viewport_size({"width": 390, "height": 800})
+    with speaking("zh"):
+        offline.set_content(whole_page("", f"<main>{printed}{typed}</main>"))
+    assert all(row.bounding_box()["height"] < 40 for row in offline.locator("tr").all())
 
 
 @pytest.mark.browser
