@@ -18,6 +18,17 @@ app.commands.execute = (command, args) => {
   return execute(command.replace(/^(notebook|console):interrupt-/, "$1:restart-"), args);
 };
 
+// A file that Python wrote may be stored in base64, which the editor would show as it is.
+const { contents } = app.serviceManager;
+const get = contents.get.bind(contents);
+contents.get = async (path, options) => {
+  const file = await get(path, options);
+  if (options?.format !== "text" || file.format !== "base64" || !file.content) return file;
+  const bytes = Uint8Array.from(atob(file.content), (letter) => letter.charCodeAt(0));
+  const content = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  return { ...file, format: "text", content };
+};
+
 // A tab's own label cannot change, since that would rename its file.
 const style = document.head.appendChild(document.createElement("style"));
 for (const [folder, word] of Object.entries(words.folders)) {
