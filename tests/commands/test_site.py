@@ -560,6 +560,7 @@ def test_a_real_lesson_has_its_slider_with_no_network(tmp_path, offline):
     offline.goto((site / "index.html").as_uri())
     offline.get_by_role("link", name="08 · ").click()
 
+    offline.get_by_text("Check your prediction").first.click()
     slider = offline.locator(".slider", has=offline.get_by_label("depth")).first
     before = slider.locator(".screen").inner_text()
     slider.get_by_label("depth").press("End")

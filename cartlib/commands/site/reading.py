@@ -11,8 +11,10 @@ PREDICT = re.compile(r"Predict\b|想一想")
 WRITE_HERE = re.compile(r"(<em>)?(Double-click|双击)")
 # How the course, in each language, asks a reader to run or edit code, or to click in Jupyter.
 NEEDS_KERNEL = re.compile(
-    r"(^|\b(then|and|or|to|please) |[,:;] )(re)?run (it|them|the|this|all|each|every|just)\b"
-    r"|^(then )?(try it\.|change (the code|scikit)|add lines)|\breplace (each \.\.\.|the line)"
+    r"(^|\b(then|and|or|to|please) |[,:;] )"
+    r"(re)?run (it|them|the|this|all|each|every|just|import)\b"
+    r"|^(then )?(try it\.|change (the code|scikit)|add lines|open your)|first upload"
+    r"|\breplace (each \.\.\.|the line)|旁边打开|上传到|浏览器还?会下载"
     r"|save png|▸|■|▶|\b(press|click) (upload|keep|restart)|\brun (all|its) cell"
     r"|(请先?|[；，]再|重新|从头开始|点击)运行|^(试一试|改一改)|保存图片|换成你的|点击?上传|运行所在",
     re.IGNORECASE,
