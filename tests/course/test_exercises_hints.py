@@ -53,7 +53,7 @@ SLIPS = [
     (GROW, {"1)\n    return node": "1)\n    print(node)"}, [said.SOMETIMES_NONE]),
     ("predict", {STEP: RECURSIVE % "my_predict(tree, row)"}, [said.SOMETIMES_NONE]),
     ("predict", {STEP: RECURSIVE % "print(my_predict(tree, row))"}, [said.SOMETIMES_NONE]),
-    ("predict", {"<= tree": ">= tree"}, [said.STRICT, said.SWAPPED]),
+    ("predict", {"<= tree": ">= tree"}, [said.SWAPPED]),
     ("prune", {"g > alpha": "round(g, 4) > alpha"}, [said.ROUNDED_G]),
     ("predict", {'while "left" in tree': "while len(tree) > 1"}, [said.PAST_A_LEAF]),
     (SPLIT, {WEIGHTED: WEIGHTED[1:].replace("))", ")")}, [said.BRACKETS]),

@@ -67,6 +67,7 @@ SLIPS = [
     ),
     # A planted bug that an idle change leaves in place.
     ("bin_numbers", "sum(value > edge", "-1 + sum(edge <= value", said.ON_THE_EDGE),
+    ("bin_numbers", "sum(value > edge", "-1 + sum(edge <= value", said.ONE_LESS),
 ]
 
 
@@ -93,6 +94,60 @@ def test_a_slip_is_named(name, right, wrong, words):
     assert (
         verdict.status is Status.FAILED and words in verdict.mistake and words in str(verdict)
     )
+
+
+WRITTEN_AFRESH = [
+    (
+        "route",
+        """def answer(row, splits, heavier):
+    for feature, threshold, flipped in splits:
+        if row[feature] is None:
+            return heavier
+        return "left" if (row[feature] <= threshold) != flipped else "right"
+""",
+        said.NO_SURROGATES,
+    ),
+    (
+        "best_split",
+        """def answer(X, y):
+    for j in range(len(X)):
+        column = [row[j] for row in X]
+    return 0, column[0] + len(y) / 0.1
+""",
+        "`j` counts the rows",
+    ),
+    (
+        "allowed_thresholds",
+        """def answer(x, least):
+    values, kept = sorted(set(x)), []
+    for low, high in zip(values, values[1:]):
+        left, right = [v for v in x if v <= low], [v for v in x if v > low]
+        if len(left) and len(right) >= least:
+            kept.append((low + high) / 2)
+    return kept
+""",
+        "Give `len(left)` a comparison",
+    ),
+    (
+        "sklearn_missing",
+        """from sklearn.impute import SimpleImputer
+from sklearn.tree import DecisionTreeClassifier
+def answer(X, y):
+    model, filled = DecisionTreeClassifier(max_depth=1), SimpleImputer().fit_transform(X)
+    first = model.fit(X, y)
+    second = model.fit(filled, y)
+    return [first.score(X, y), second.score(filled, y)]
+""",
+        "the second fit replaces the first",
+    ),
+    ("predict", "answer = lambda tree, row: tree.get('left', tree)", "a whole node"),
+]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "cell", "words"), WRITTEN_AFRESH, ids=lambda text: text[:20])
+def test_a_slip_in_a_learners_own_code_is_named(name, cell, words):
+    assert words in verdict_for(name, run_cell(cell, {})["answer"]).mistake
 
 
 @pytest.mark.parametrize(

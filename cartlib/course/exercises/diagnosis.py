@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any, NamedTuple
 
 from cartlib.course.exercises import hints
+from cartlib.course.exercises.resemblance import OF_EACH_NUMBER
 from cartlib.course.exercises.running import Outcome
 from cartlib.course.exercises.values import EXACT, inside, is_number, same
 
@@ -85,6 +86,14 @@ def known_mistake(mistakes: Sequence[Mistake], trials: list[Trial]) -> str:
         return hints.ROUNDED
     rounding = (text for text, wrong in with_pairs(mistakes) if imitates(wrong, trials, near))
     return next((f"{text}\n{hints.ROUNDED}" for text in rounding), "")
+
+
+def mistake_and_change(mistakes: Sequence[Mistake], trials: list[Trial]) -> str:
+    """A known mistake with another on top, such as a `- 1` that was meant to repair it."""
+    for (first, wrong), (second, change) in product(mistakes, OF_EACH_NUMBER):
+        if imitates(Around(wrong, lambda f, *given, c=change: c(f(*given))), trials, EXACT):
+            return f"{first}\n{second}"
+    return ""
 
 
 def is_constant(trials: list[Trial]) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
-from operator import lt
+from operator import ge, lt
 from typing import Any
 
 from cartlib.course.exercises import hints, inputs
@@ -36,6 +36,7 @@ EXERCISES = {
         [
             (hints.STRICT, partial(predict, test=lt)),
             (hints.SWAPPED, partial(predict, yes="right")),
+            (hints.SWAPPED, partial(predict, test=ge)),
             (hints.AT_THE_ROOT, lambda tree, row: tree["label"]),
             (hints.ONE_STEP, one_step),
         ],

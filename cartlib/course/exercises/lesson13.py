@@ -64,6 +64,7 @@ WRONG_AGREEMENTS: list[Mistake] = [
 ]
 WRONG_ROUTES: list[Mistake] = [
     (hints.ZERO_AS_MISSING, partial(route, missing=(None, 0))),
+    (hints.NO_SURROGATES, lambda row, splits, heavier: route(row, splits[:1], heavier)),
     (hints.NOT_FLIPPED, Around(route, unflipped)),
 ]
 PENGUINS = {"following the crowd": 5, "bill": 7, "mass": 6, "new penguin goes": "right"}

@@ -38,6 +38,7 @@ def sklearn_chances(X: list, y: list) -> list:
 WRONG_LEAVES: list[Mistake] = [
     (hints.MEAN_RESIDUAL, lambda y, p: exact.mean(y) - exact.mean(p)),
     (hints.NO_CURVATURE, lambda y, p: sum(y) - sum(p)),
+    (hints.WRONG_SIGN, lambda y, p: -newton_leaf(y, p)),
     (hints.MEAN_OVER_SUM, lambda y, p: newton_leaf(y, p) / len(y)),
     (hints.ROW_BY_ROW, lambda y, p: sum(map(newton_leaf, zip(y), zip(p)))),
     (hints.ROW_BY_ROW, lambda y, p: sum(map(newton_leaf, zip(y), zip(p))) / len(y)),

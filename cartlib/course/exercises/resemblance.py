@@ -42,7 +42,8 @@ def each(change: Callable) -> Callable:
     return lambda v: [*map(each(change), v)] if isinstance(v, list | tuple) else change(v)
 
 
-OF_AN_ANSWER = [*((hint, each(change)) for hint, change in OF_A_NUMBER), *OF_THE_WHOLE]
+OF_EACH_NUMBER = [(hint, each(change)) for hint, change in OF_A_NUMBER]
+OF_AN_ANSWER = OF_EACH_NUMBER + OF_THE_WHOLE
 
 
 def resemblance(pairs: list[tuple[Any, Any]], changes: list, tolerance: float = EXACT) -> str:

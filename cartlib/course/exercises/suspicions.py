@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from cartlib.course.exercises import hints, source
+from cartlib.course.exercises import diagnosis, hints, source
 from cartlib.course.exercises.diagnosis import Mistake, Trial, is_constant, known_mistake
 from cartlib.course.exercises.hints import COMMON, Guide, first_sign
 from cartlib.course.exercises.repair import repair
@@ -128,6 +128,7 @@ def suspicions(
         sure.append(wrong_kind(trials))
     yield sure
     yield [*in_the_answers(function, trials, known), repair(function, is_right)]
+    yield [] if is_constant(trials) else [diagnosis.mistake_and_change(known, trials)]
     yield [first_sign(own + common, gave, code, vague=True)]
     yield [hints.CONSTANT] if is_constant(trials) else []
 
