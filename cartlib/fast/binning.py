@@ -42,9 +42,8 @@ def make_bins(values: Array, n_bins: int) -> Bins:
 
 def column_bins(table: Table, n_bins: int) -> dict[int, Bins]:
     """The bins of each ordered feature that has any values."""
-    present = {
-        j: x[~np.isnan(x)] for j, x in enumerate(table.X.T) if table.columns[j].has_order
-    }
+    ordered = [j for j, column in enumerate(table.columns) if column.has_order]
+    present = {j: table.X[~np.isnan(table.X[:, j]), j] for j in ordered}
     return {j: make_bins(x, n_bins) for j, x in present.items() if len(x)}
 
 

@@ -64,11 +64,6 @@ def cost_array(tree: Tree, cost: str) -> Array:
     return per_row * flat.weight / flat.weight[0]
 
 
-def savings_of(flat: Flat, costs: Array) -> Array:
-    """Each node's cost, less its children's."""
-    return costs - np.bincount(flat.parent[1:], costs[1:], minlength=len(costs))
-
-
 def least_on_the_way(flat: Flat, values: Array) -> Array:
     """The least value between the root and each node. Each step looks twice as far up."""
     above = np.maximum(flat.parent, 0)
@@ -79,7 +74,7 @@ def least_on_the_way(flat: Flat, values: Array) -> Array:
 
 @collector_paused()
 def find_collapses(flat: Flat, R: Array) -> Collapses:
-    parent, saving = flat.parent.tolist(), savings_of(flat, R)
+    parent, saving = flat.parent.tolist(), flat.savings(R)
     extra_leaves = np.bincount(flat.parent[1:], minlength=len(R)) - 1
     internal = np.flatnonzero(extra_leaves >= 0).tolist()
     costs, savings, extras = R.tolist(), saving.tolist(), extra_leaves.tolist()  # For speed.
@@ -119,6 +114,5 @@ def fast_pruning_path(tree: Tree, cost: str = "impurity") -> PruningPath:
 
 def fast_prune(tree: Tree, alpha: float, cost: str) -> Tree:
     """`prune`, in one pass from the leaves up."""
-    return cheapest_subtree(
-        tree, {node: R + alpha for node, R in node_costs(tree, cost).items()}
-    )
+    if_leaf = {node: R + alpha for node, R in node_costs(tree, cost).items()}
+    return cheapest_subtree(tree, if_leaf)

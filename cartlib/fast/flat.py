@@ -11,7 +11,7 @@ from cartlib.fast.questions import Questions, ask, ask_surrogates, first_key, on
 from cartlib.fast.steps import Steps, make_steps, step_down
 from cartlib.support.rules import UNKNOWN
 from cartlib.support.table import Array
-from cartlib.support.trees import Tree, descend
+from cartlib.support.trees import Tree, find_leaves
 from cartlib.tree import TIE
 
 CHUNK = 2**14  # This many rows stay in the processor's cache all the way down.
@@ -39,6 +39,10 @@ class Flat:
         """Every node's children, node after node, and where each node's begin."""
         children = self.parent.argsort(kind="stable")[1:]
         return children, self.parent[children].searchsorted(np.arange(len(self.parent)))
+
+    def savings(self, costs: Array) -> Array:
+        """Each node's cost, less its children's."""
+        return costs - np.bincount(self.parent[1:], costs[1:], minlength=len(costs))
 
 
 # For each tree: its arrays, and what its Nodes held when the two last agreed.
@@ -102,7 +106,7 @@ def impurity_removed(tree: Tree) -> Array:
     flat = flatten(tree)
     assert flat.questions is not None
     costs = flat.weight * flat.impurity
-    saved = costs - np.bincount(flat.parent[1:], costs[1:], minlength=len(costs))
+    saved = flat.savings(costs)
     helps = (flat.line >= 0) & (saved > TIE * costs)
     features = flat.questions.feature[flat.line[helps], 0]
     return np.bincount(features, saved[helps], len(tree.columns)).astype(float)
@@ -116,11 +120,7 @@ def node_answers(tree: Tree) -> Array:
 def ask_rules(tree: Tree, X: Array) -> Array:
     """The leaf of each row, node by node. This handles any rule."""
     number = {node: i for i, node in enumerate(tree.nodes)}
-    leaves = np.empty(len(X), dtype=np.intp)
-    for node, rows in descend(tree.root, X):
-        if node.is_leaf:
-            leaves[rows] = number[node]
-    return leaves
+    return np.array([number[leaf] for leaf in find_leaves(tree.root, X)], dtype=np.intp)
 
 
 def ask_questions(tree: Tree, X: Array) -> Array:
@@ -165,9 +165,8 @@ def leaf_numbers(tree: Tree, X: Array) -> Array:
     if flat.questions is None or len(flat.line) == 1:
         return ask_questions(tree, X)
     for start in range(0, len(X), CHUNK):
-        leaves[start : start + CHUNK] = step_down(
-            steps_of(tree, flat), X[start : start + CHUNK]
-        )
+        chunk = slice(start, start + CHUNK)
+        leaves[chunk] = step_down(steps_of(tree, flat), X[chunk])
     if (stopped_short := flat.line.take(leaves) >= 0).any():
         leaves[stopped_short] = ask_questions(tree, X[stopped_short])
     return leaves

@@ -33,9 +33,8 @@ class Groups:
     ) -> None:  # fmt: skip
         self.has_order = np.array([column.has_order for column in table.columns])
         self.n_table_rows, self.n_features, self.rows = len(table.y), features.shape[1], rows
-        run = (
-            np.arange(features.size).reshape(features.shape).repeat(nodes.sizes, axis=0).ravel()
-        )
+        numbered = np.arange(features.size).reshape(features.shape)
+        run = numbered.repeat(nodes.sizes, axis=0).ravel()  # Each cell's run.
         places = features.take(run) + (rows * len(table.columns)).repeat(self.n_features)
         order, keys = sort_by_rank(run, ranks.take(places))
         firsts = np.append(True, keys[1:] != keys[:-1]).nonzero()[0]

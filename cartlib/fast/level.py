@@ -86,6 +86,26 @@ def unit_targets(table: Table, rows: Array, runs: Runs) -> Array:
     return y == np.arange(len(table.classes))[:, None]
 
 
+class Draws(NamedTuple):
+    """`max_features`. Each tree has its own generator, so the trees beside it do not matter."""
+
+    n_drawn: int
+    generators: list[np.random.Generator]
+
+    def turns(self, tree: Array, n_features: int) -> Array:
+        """For nodes of these trees, each feature's turn: 0 if it is drawn, then 1, 2, ..."""
+        n_nodes = np.bincount(tree, minlength=len(self.generators)).tolist()
+        drawn = [self.generators[i].random((n, n_features)) for i, n in enumerate(n_nodes) if n]
+        lots = np.empty((len(tree), n_features))
+        lots[tree.argsort(kind="stable")] = np.concatenate(drawn)
+        return np.maximum(lots.argsort(axis=1) + 1 - self.n_drawn, 0)
+
+
+def only_drawn(can_split: Array, turns: Array) -> Array:
+    """For each node, whether each feature is in the first turn that offers a split."""
+    return turns == np.where(can_split, turns, turns.max()).min(axis=1, keepdims=True)
+
+
 class Level:
     """The nodes that are about to be split. `rows` lists their rows, node after node.
 

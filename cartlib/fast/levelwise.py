@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cartlib.fast.draws import Draws
 from cartlib.fast.grown import Parents, flat_trees, grown_tree
-from cartlib.fast.level import Level, Runs, Splits, Summaries, summarise_runs
+from cartlib.fast.level import Draws, Level, Runs, Splits, Summaries, summarise_runs
 from cartlib.fast.questions import Questions, stack_questions
 from cartlib.general.grow import Limits
 from cartlib.support.table import Array, Table

@@ -79,19 +79,13 @@ class GroupedCells:
         feature, flipped = np.zeros(shape, dtype=np.intp), np.zeros(shape, dtype=bool)
         (low, high), agreement = np.full((2, *shape), np.nan), np.zeros(shape)
         feature[:, 0] = groups.features.take(split)
-        low[:, 0], high[:, 0] = np.where(
-            is_subsets, np.nan, either_side(groups, split, goes_right)
-        )
-        # A split agrees with all the weight that answered.
-        agreement[:, 0] = level.runs.total(
-            self.table.weights.take(level.rows) * (went != UNKNOWN)
-        )
+        neighbours = either_side(groups, split, goes_right)
+        low[:, 0], high[:, 0] = np.where(is_subsets, np.nan, neighbours)
+        answered = self.table.weights.take(level.rows) * (went != UNKNOWN)
+        agreement[:, 0] = level.runs.total(answered)  # A split agrees with every such row.
         known, keys = groups.categories(split[is_subsets & made], groups.present)
-        return (
-            made,
-            went,
-            Questions(feature, low, high, flipped, agreement, keys, goes_right[known]),
-        )
+        questions = Questions(feature, low, high, flipped, agreement, keys, goes_right[known])
+        return made, went, questions
 
     def surrogates(self, level: Level, backed: Array, went: Array, asked: Array) -> Questions:
         """The best mimics of these nodes' splits, which ask about these features."""

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from cartlib.fast.draws import only_drawn
 from cartlib.fast.gains import Scorer, first_best_splits
-from cartlib.fast.level import Level, Runs, Splits, blocks
+from cartlib.fast.level import Level, Runs, Splits, blocks, only_drawn
 from cartlib.fast.questions import only_splits
 from cartlib.fast.ranks import dense_ranks, sort_by_rank
 from cartlib.general.grow import Limits

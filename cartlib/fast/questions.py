@@ -59,9 +59,8 @@ def filled_in(
     line, rest = np.divmod(part.keys, first_key(1, 0, n_features))
     keys = np.append(questions.keys, first_key(lines[line], 0, n_features) + rest)
     order = keys.argsort(kind="stable")
-    return questions._replace(
-        keys=keys[order], sides=np.append(questions.sides, part.sides)[order]
-    )
+    sides = np.append(questions.sides, part.sides)
+    return questions._replace(keys=keys[order], sides=sides[order])
 
 
 def is_above(values: Array, low: Array, high: Array) -> Array:

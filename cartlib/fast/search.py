@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cartlib.fast.draws import only_drawn
 from cartlib.fast.groups import Groups
-from cartlib.fast.level import Level, Runs, blocks, entropy_cost
+from cartlib.fast.level import Level, Runs, blocks, entropy_cost, only_drawn
 from cartlib.general.categorical import MOST_LEVELS_TO_ENUMERATE
 from cartlib.general.grow import Limits
 from cartlib.support.table import Array

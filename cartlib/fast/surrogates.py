@@ -34,9 +34,8 @@ class Mimics:
         self, groups: Groups, nodes: Runs, went: Array, weights: Array, are_copies: bool
     ) -> None:
         self.groups, runs, n_features = groups, groups.runs, groups.n_features
-        left, right = groups.by_side(went, weights if are_copies else None).astype(
-            np.int64, copy=False
-        )
+        copies = weights if are_copies else None
+        left, right = groups.by_side(went, copies).astype(np.int64, copy=False)
         count = left + right
         n_left = runs.running_total(count)
         n_rows = n_left.take(groups.ends)
@@ -54,9 +53,8 @@ class Mimics:
         # A category goes where most of its rows went; in a tie, to the heavier side.
         tie = np.where(sides[1] - sides[0] > tolerance, TIE, -TIE).repeat(n_features) * weight
         self.goes_right, self.seen = lean < runs.spread(tie), count > 0
-        category_lead = np.diff(
-            np.where(self.goes_right, -lean, lean).cumsum().take(groups.ends), prepend=0
-        )
+        lead_so_far = np.where(self.goes_right, -lean, lean).cumsum()
+        category_lead = np.diff(lead_so_far.take(groups.ends), prepend=0)
 
         # A threshold needs two rows each way, and may be flipped.
         lean = runs.running_total(lean)

@@ -134,4 +134,4 @@ def grow_c45(table: Table, limits: Limits, confidence: float | None) -> Tree:
     tree = multiway.add_empty_leaves(cheapest_subtree(tree, node_costs(tree, "error")), table)
     if confidence is not None:
         prune_by_error(tree.root, table, confidence)
-    return Tree(tree.root, *table.tree_fields)  # Afresh, since pruning changed the nodes.
+    return tree

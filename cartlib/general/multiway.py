@@ -76,16 +76,13 @@ def add_empty_leaves(tree: Tree, table: Table) -> Tree:
     Such a leaf borrows its parent's `value`, so that it predicts the parent's class.
     """
     categories = [np.unique(values[~np.isnan(values)]).tolist() for values in table.X.T]
-    rebuilt: dict[Node, Node] = {}
-    for node in reversed(tree.nodes):
-        rule, children = node.rule, tuple(rebuilt[child] for child in node.children)
-        if rule and not tree.columns[rule.feature].has_order:
-            child_of = dict(zip(rule.sides, children, strict=True))
-            sides = tuple(frozenset([int(code)]) for code in categories[rule.feature])
-            children = tuple(child_of.get(s) or Node(node.value, 0, 0.0, 0.0) for s in sides)
-            rule = Subsets(rule.feature, sides)
-        rebuilt[node] = replace(node, rule=rule, children=children)
-    return replace(tree, root=rebuilt[tree.root])
+    for node in tree.nodes:
+        if node.rule and not tree.columns[feature := node.rule.feature].has_order:
+            child_of = dict(zip(node.rule.sides, node.children, strict=True))
+            sides = tuple(frozenset([int(code)]) for code in categories[feature])
+            children = [child_of.get(side) or Node(node.value, 0, 0.0, 0.0) for side in sides]
+            node.rule, node.children = Subsets(feature, sides), tuple(children)
+    return tree
 
 
 def grow_id3(table: Table, limits: Limits) -> Tree:

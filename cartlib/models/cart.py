@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 
 from cartlib.fast.binning import BinnedColumns, column_bins
-from cartlib.fast.draws import Draws
 from cartlib.fast.grown import GrownTree
-from cartlib.fast.level import Runs
+from cartlib.fast.level import Draws, Runs
 from cartlib.fast.levelwise import SplitLevel, grow_levels
 from cartlib.fast.mixed import GroupedCells
 from cartlib.fast.presorted import DrawnColumns, SortedColumns

@@ -198,6 +198,8 @@ def grow_tree(
     task = task_of(criterion, y)
     rows, labels = as_lists(X, y, task)
     classes = None if task == "squared_error" else list(by_name(labels))
+    if split is best_split2:  # The rows need no second check at every node.
+        split = by_hand.best_split2
     depth, split = depth_limit(max_depth), checked(with_criterion(split, criterion))
     try:
         root = by_hand.grow_tree(rows, labels, classes, depth, impurity_of(criterion), split)

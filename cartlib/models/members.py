@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Integral
 from typing import Any
 
@@ -53,8 +54,8 @@ def sample_table(table: Table, ranks: Array, sample: Array, limits: Limits) -> T
 
 
 def grow_batch(
-    table: Table, ranks: Array, samples: list[Array], generators: list, limits: Limits,
-    max_features: Any,
+    table: Table, ranks: Array, limits: Limits, max_features: Any, samples: list[Array],
+    generators: list,
 ) -> list[Flat | Tree]:  # fmt: skip
     """One job's trees. Arrays come back from another process far more quickly than Nodes."""
     draws = make_draws(max_features, len(table.columns), generators)
@@ -75,12 +76,8 @@ def grow_on_samples(
     ranks, draws = dense_ranks(table.X), make_draws(max_features, len(table.columns), [])
     size = max(1, CELLS_PER_PASS // cells_searched(table, draws))
     batches = [slice(start, start + size) for start in range(0, len(samples), size)]
-    jobs = (
-        delayed(grow_batch)(
-            table, ranks, samples[batch], generators[batch], limits, max_features
-        )
-        for batch in batches
-    )
+    job = delayed(partial(grow_batch, table, ranks, limits, max_features))
+    jobs = (job(samples[batch], generators[batch]) for batch in batches)
     grown: list[Flat | Tree] = []
     with Progress(len(samples)) as progress:
         for some in Parallel(n_jobs, return_as="generator")(jobs):

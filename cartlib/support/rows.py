@@ -1,6 +1,5 @@
 """From lists, arrays and DataFrames to checked rows, for training or for scoring."""
 
-import math
 from dataclasses import replace
 from typing import Any
 
@@ -9,13 +8,7 @@ import numpy as np
 from cartlib.support import checks
 from cartlib.support.features import as_2d, describe_columns, encode, number_columns
 from cartlib.support.table import Array, Column, Table
-from cartlib.support.targets import (
-    CRITERIA,
-    check_targets,
-    class_codes,
-    encode_targets,
-    target_name,
-)
+from cartlib.support.targets import CRITERIA, class_codes, encode_targets, target_name
 
 
 def make_table(
@@ -68,14 +61,16 @@ def check_weights(weights: Any, n_rows: int) -> Array:
 
 
 def number_table(X: Any, y: Any, criterion: str) -> Table:
-    """The same, for the functions that only know thresholds."""
+    """`make_table`, for the functions that only know thresholds."""
     table = make_table(X, y, criterion)
     for column, values in zip(table.columns, table.X.T, strict=True):
-        for level in column.levels or ():
-            if isinstance(level, str):
-                raise needs_numbers(column.name, level)
-        if np.isnan(values).any():
-            raise needs_numbers(column.name, np.nan)
+        words = [level for level in column.levels or () if isinstance(level, str)]
+        if words or np.isnan(values).any():
+            raise ValueError(
+                f"Column {column.name!r} holds {words[0] if words else np.nan!r}, but this "
+                "function needs finite numbers. CARTClassifier and CARTRegressor also take "
+                "words and missing values."
+            )
     columns = number_columns(X)
     if columns == table.columns:
         return table
@@ -84,32 +79,7 @@ def number_table(X: Any, y: Any, criterion: str) -> Table:
 
 def as_lists(X: Any, y: Any, criterion: str) -> tuple[list[list[float]], list[Any]]:
     """A table of numbers and its targets as plain Python lists."""
-    checks.check_choice("criterion", criterion, CRITERIA)
-    X = checks.as_pandas(X)
-    names = list(getattr(X, "columns", []))
-    table = X.itertuples(index=False) if names else X
-    try:
-        rows = [list(row) for row in table]
-    except TypeError:
-        raise ValueError("X must be a list of rows: for one column, [[1], [2], [3]].") from None
     targets = y.tolist() if hasattr(y, "tolist") else list(y)
-    checks.check_lengths(len(rows), len(targets))
-    check_targets(set(targets), criterion)
-    if len({len(row) for row in rows}) > 1:
-        raise ValueError("The rows of X are not all the same length.")
-    for row in rows:
-        for feature, value in enumerate(row):
-            try:
-                is_finite = math.isfinite(value)
-            except TypeError:
-                is_finite = False
-            if not is_finite:
-                raise needs_numbers(names[feature] if names else f"x{feature}", value)
-    return [[float(value) for value in row] for row in rows], targets
-
-
-def needs_numbers(column: str, value: object) -> ValueError:
-    return ValueError(
-        f"Column {column!r} holds {value!r}, but this function needs finite numbers. "
-        "CARTClassifier and CARTRegressor also take words and missing values."
-    )
+    if not targets:
+        raise ValueError("y has no rows.")
+    return number_table(X, targets, criterion).X.tolist(), targets
