@@ -19,6 +19,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import cartlib as c
 from cartlib.models import members
+from cartlib.models.preprocessing import sklearn_version
 
 FORESTS = [c.ForestClassifier(8), c.ForestRegressor(8)]
 BOOSTERS = [
@@ -46,11 +47,12 @@ def numbers(model, n_rows=300):
 @pytest.mark.slow
 @pytest.mark.parametrize("model", FORESTS + BOOSTERS, ids=repr)
 def test_scikit_learns_own_checks(model):
-    # As for scikit-learn's forests: a table with a row twice gives other samples.
-    expected = {"check_sample_weight_equivalence_on_dense_data": "bootstrap"}
-    results = check_estimator(
-        model, on_skip=None, expected_failed_checks=expected if model in FORESTS else None
-    )
+    expected, weights = {}, "check_sample_weight_equivalence_on_dense_data"
+    if model in FORESTS:  # As for scikit-learn's own.
+        expected[weights] = "A table with a row twice gives other samples."
+    elif is_classifier(model) and sklearn_version() < (1, 7):
+        expected[weights] = "The check itself gives its two fits different pairs of classes."
+    results = check_estimator(model, on_skip=None, expected_failed_checks=expected)
     skipped = {result["check_name"] for result in results if result["status"] == "skipped"}
     assert skipped <= {"check_array_api_input"}
 
@@ -119,6 +121,15 @@ def test_a_forest_is_grow_forests_and_its_importances_are_its_trees_mean(model):
         alone.tree_ = tree
         shares.append(alone.feature_importances_)
     assert model.feature_importances_ == approx(np.mean(shares, axis=0))
+
+
+@pytest.mark.parametrize("model", BOOSTERS[:2], ids=repr)
+def test_in_boosting_a_weight_counts_as_copies_of_its_row(model):
+    X, y = numbers(model, 40)
+    copies = np.random.default_rng(0).integers(4, size=40)
+    weighted = clone(model).fit(X, y, copies)
+    repeated = clone(model).fit(X.repeat(copies, axis=0), y.repeat(copies))
+    assert weighted.predict_proba(X) == approx(repeated.predict_proba(X))
 
 
 def test_class_weights_move_a_forests_votes():
