@@ -51,10 +51,10 @@ def pose(X: Any, y: Any, criterion: str | None, multiway: bool) -> tuple[Table, 
         table = replace(table, columns=tuple(replace(c, ordered=False) for c in table.columns))
     method = Method(multiway, by_ratio)
     if (n_candidates := count_candidates(table, method)) > MOST_CANDIDATES:
-        raise ValueError(
-            f"There are {n_candidates} candidate splits; the working lists up to "
-            f"{MOST_CANDIDATES}. Pass fewer rows or columns."
-        )
+        raise ValueError(say(
+            "There are {n} candidate splits; the working lists up to {most}. Pass fewer rows "
+            "or columns.", n=n_candidates, most=MOST_CANDIDATES,
+        ))  # fmt: skip
     return table, method
 
 
@@ -70,11 +70,11 @@ def count_candidates(table: Table, method: Method) -> int:
         elif n_values <= MOST_LEVELS_TO_ENUMERATE:
             total += 2 ** (n_values - 1) - 1
         else:
-            raise ValueError(
-                f"Column {column.name!r} has {n_values} categories; the working lists the "
-                f"subsets of up to {MOST_LEVELS_TO_ENUMERATE}. Drop it, or give each its own "
-                "branch with multiway."
-            )
+            raise ValueError(say(
+                "Column {name!r} has {n} categories; the working lists the subsets of up to "
+                "{most}. Drop it, or give each its own branch with multiway.",
+                name=column.name, n=n_values, most=MOST_LEVELS_TO_ENUMERATE,
+            ))  # fmt: skip
     return total
 
 

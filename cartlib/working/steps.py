@@ -106,10 +106,11 @@ def show_working(
 
 def check_length(so_far: list[list[Candidate]], n_more: int) -> None:
     if len(so_far) == MOST_NODES or sum(map(len, so_far)) + n_more > MOST_LINES:
-        raise ValueError(
-            f"The whole working has more than {MOST_NODES} splits or {MOST_LINES:,} "
-            "candidates. Give max_depth, such as max_depth=2, to work the top of the tree."
-        )
+        raise ValueError(say(
+            "The whole working has more than {splits} splits or {lines:,} candidates. Give "
+            "max_depth, such as max_depth=2, to work the top of the tree.",
+            splits=MOST_NODES, lines=MOST_LINES,
+        ))  # fmt: skip
 
 
 def child_weights(table: Table, rule: Rule, multiway: bool) -> list[Array]:

@@ -288,7 +288,7 @@ def test_each_student_gets_other_complete_rows_of_a_long_table(folder, capsys):
         text = "".join(part for page in sheet for part in page.itertext())
         assert not re.search(r"≤ \d", text)
         labels = [row[-1] for row in rows]
-        assert worked(sentences(key)[1].partition(" = ")[2]) == chance_of_differing(labels)
+        assert worked(sentences(key)[2].partition(" = ")[2]) == chance_of_differing(labels)
         samples.append(rows)
     assert len(samples) == 2 and samples[0] != samples[1]
 
@@ -586,6 +586,14 @@ def test_a_chinese_paper_and_key_hold_no_english(folder, capsys):
     for page in pages_of("worksheet.html") + pages_of("worksheet-key.html"):
         text = " ".join(e.text or "" for e in page.iter() if e.tag != f"{SVG}style")
         assert set(re.findall("[A-Za-z]{2,}", text)) <= {"log", "ln", "exp", "AdaBoost", "seed"}
+
+
+def test_too_many_categories_are_refused_in_chinese(folder, capsys):
+    Path("t.csv").write_text(
+        "town,y\n" + "".join(f"c{n % 14},{'ab'[n % 2]}\n" for n in range(28))
+    )
+    assert main(["worksheet", "--table", "t.csv", "--target", "y", "--language", "zh"]) == 1
+    assert "列 'town' 有 14 个取值" in capsys.readouterr().err
 
 
 def test_a_whole_table_keeps_its_missing_values(folder):

@@ -75,7 +75,7 @@ def keys(title: str, sets: list[list[Problem]], seed: int) -> list[Section]:
     header = "{title}: key to every sheet" if is_shared else "{title}: key to sheet {n}"
     reprint = say("To print these again, give the same command with --seed {seed}", seed=seed)
     return [
-        Section(say(header, title=title, n=n), [*map(worked, problems), reprint])
+        Section(say(header, title=title, n=n), [reprint, *map(worked, problems)])
         for n, problems in enumerate(sets[:1] if is_shared else sets, start=1)
     ]
 
