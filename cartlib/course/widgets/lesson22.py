@@ -27,7 +27,7 @@ def pipeline_slider(pipeline: Any, accuracies: Mapping[float, float], start: flo
     def draw(alpha: float) -> Picture:
         tree, title = prune(full, alpha), "{leaves}, cross-validated accuracy {accuracy:.0%}"
         title = say(title, leaves=leaf_count(tree), accuracy=accuracies[alpha])
-        return titled(tree_picture(tree, size=(660, 480)), title)
+        return titled(tree_picture(tree, size=(660, 320)), title)
 
     return Slider(draw, Control("alpha", "α", list(accuracies.keys()), start), name="pipeline")
 
