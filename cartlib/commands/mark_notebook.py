@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from cartlib.commands.kernels import SECONDS_PER_CELL, fresh_kernel
 from cartlib.commands.mark_guard import ATTEMPT
-from cartlib.commands.mark_reading import Answer, Cell, answers_in, defines, given_statements
+from cartlib.commands.mark_reading import Answer, Cell, answers_in, defines, given_texts
 from cartlib.course.exercises import EXERCISES
 from cartlib.course.exercises.engine import Status, Verdict
 from cartlib.course.exercises.running import STOPPED
@@ -58,7 +58,7 @@ def steps_for(cells: list[Cell], marks: Marks) -> list[Step]:
         last[answer] = Step(0, f"{MARKING}.mark({answer.name!r}, {answer.variable})", answer)
     for number, cell in enumerate(cells, 1):
         marks.notes += [f"Cell {number} {cell.note}."] if cell.note else []
-        not_run = "" if cell.statements else cell.text
+        not_run = "" if cell.statements or cell.text in given_texts() else cell.text
         for answer in (answer for answer in last if defines(not_run, answer.variable)):
             if cell.kind == "code":
                 marks.verdicts[answer] = Verdict(Status.FAILED, f"Cell {number} {cell.note}.")
@@ -67,7 +67,7 @@ def steps_for(cells: list[Cell], marks: Marks) -> list[Step]:
                 marks.notes.append(f"{answer.variable} is in {where}, and only code cells run.")
         for statement in (s for s in cell.statements if not NOT_RUN.match(s)):
             here = [answer for answer in last if defines(statement, answer.variable)]
-            if statement in given_statements() and written.intersection(here):
+            if statement in given_texts() and written.intersection(here):
                 continue  # The exercise as it came must not replace the student's work.
             steps.append(Step(number, statement))
             written.update(here)

@@ -112,8 +112,9 @@ def sheets() -> list[tuple[str, list[Cell]]]:
 
 
 @cache
-def given_statements() -> set[str]:
-    return {statement for _, cells in sheets() for c in cells for statement in c.statements}
+def given_texts() -> set[str]:
+    """Each statement and each cell of prose, as the sheets come."""
+    return {text for _, cells in sheets() for c in cells for text in c.statements or [c.text]}
 
 
 def defines(text: str, variable: str) -> bool:
