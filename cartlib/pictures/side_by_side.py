@@ -44,7 +44,8 @@ def first_scenes(
             scene.numbers = {}  # A stub's number is for node=, which takes one tree.
     if row is None or "predictions" in scenes[0].hide:
         trees = counted(len(ensemble.trees), "tree")
-        caption = say("Drawn: {n} of {trees}.", n=len(shown), trees=trees)
+        is_whole = len(shown) == len(ensemble.trees)
+        caption = "" if is_whole else say("Drawn: {n} of {trees}.", n=len(shown), trees=trees)
         return scenes, [votes.heading(ensemble, k) for k in range(len(shown))], caption
     leaves = leaves_reached(ensemble, row, "highlight")
     titles = [votes.heading(ensemble, k, s.prediction(leaves[k])) for k, s in enumerate(scenes)]

@@ -87,6 +87,7 @@ def test_options_reach_every_tree_and_give_nothing_away():
     hidden = tree_picture(grown("forest"), hide="predictions", highlight=X[:1])
     assert "vote" not in words_in(hidden) + hidden.alt
     assert "Drawn: 1 of 6 trees." in words_in(tree_picture(grown("forest"), size=(300, 300)))
+    assert "Drawn" not in tree_picture(grown("forest").first(2)).description
     with pytest.raises(ValueError, match="member=0"):
         tree_picture(grown("forest"), node=1)
 
