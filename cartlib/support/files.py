@@ -8,14 +8,21 @@ from os.path import lexists, realpath
 from pathlib import Path
 from uuid import uuid4
 
+from cartlib.support.language import say
+
+
+def cannot_write(path: Path, why: str) -> str:
+    return say("Cannot write {path}: {why}.", path=path, why=why)
+
 
 def destination(path: str | PathLike[str]) -> Path:
     """The path with any `~` spelled out, once it is known to be a place for a file."""
     path = Path(path).expanduser()
     if not path.parent.is_dir():
-        raise FileNotFoundError(f"Cannot write {path}: there is no folder {path.parent}.")
+        why = say("there is no folder {folder}", folder=path.parent)
+        raise FileNotFoundError(cannot_write(path, why))
     if path.is_dir():
-        raise IsADirectoryError(f"Cannot write {path}: it is a folder.")
+        raise IsADirectoryError(cannot_write(path, say("it is a folder")))
     return path
 
 
@@ -37,7 +44,7 @@ def write_together(files: Mapping[Path, bytes]) -> None:
         for path, draft in drafts.items():
             draft.replace(real[path])
     except OSError as error:
-        raise type(error)(f"Cannot write {path}: {error.strerror or error}.") from None
+        raise type(error)(cannot_write(path, error.strerror or str(error))) from None
     finally:
         for draft in drafts.values():
             with suppress(OSError):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from cartlib.support.files import unused_name, write_together, write_whole
+from cartlib.support.language import speaking
 
 
 def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
@@ -50,3 +51,8 @@ def test_a_set_of_files_changes_together_or_not_at_all(tmp_path):
     with pytest.raises(FileNotFoundError, match="second"):
         write_together({first: b"new", tmp_path / "gone" / "second": b"new"})
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
+
+
+def test_a_refusal_is_in_the_readers_language(tmp_path):
+    with speaking("zh"), pytest.raises(FileNotFoundError, match="无法写入.*不存在"):
+        write_whole(tmp_path / "absent" / "tree.png", b"new")
