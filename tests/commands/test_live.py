@@ -320,9 +320,9 @@ def test_a_capstone_runs_with_its_answers_and_downloads_them(capstone, address):
         with page.expect_download() as download:
             printed = run_all(page)
         code = download.value.path().read_text("utf-8")
+        assert download.value.suggested_filename == "my_cart.py" and "def my_predict(" in code
         assert text_in_editor(page, "solutions/my_cart.py") == code
     assert "Passed." in printed and not re.search("Not right yet|Not attempted", printed)
-    assert download.value.suggested_filename == "my_cart.py" and "def my_predict(" in code
 
 
 @pytest.mark.browser
