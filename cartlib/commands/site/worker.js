@@ -3,7 +3,7 @@
 (notice) => {
   const AT_ONCE = { output: 100, other: 3000 }; // Messages. A large widget takes many.
   const GAP = 100; // Milliseconds between any more.
-  const MOST = { letters: 200_000, outputs: 300 };
+  const MOST = { letters: 200_000, lines: 15_000, outputs: 300 };
   const post = self.postMessage.bind(self);
   let request, sent, room, held, due = 0;
 
@@ -24,12 +24,13 @@
     else sendHeld(), (held = message);
     if (!isEarly("output")) sendHeld();
   }
-  const isFull = () => room.letters <= 0 || room.outputs <= 0;
+  const isFull = () => Object.values(room).some((left) => left <= 0);
   function show(message) {
     if (isFull()) return;
     if (message.type === "stream") {
       message.bundle.text = message.bundle.text.slice(0, room.letters);
       room.letters -= message.bundle.text.length;
+      room.lines -= message.bundle.text.split("\n").length - 1;
       print(message);
     } else {
       room.outputs -= 1;
