@@ -31,8 +31,9 @@ ZIGZAG = "X, y = [[i] for i in range({0})], [i % 2 for i in range({0})]; "
 FOREST = "model = RandomForestClassifier(2).fit(X, y); "
 HAS_CATEGORIES = "categorical_features" in DecisionTreeClassifier().get_params()
 RANDOM_CATEGORIES = (
+    "import numpy; X, y = numpy.array(X), [label % 2 for label in y]; "
     "model = DecisionTreeClassifier(splitter='random', categorical_features=[0, 1]); "
-    "to_text(model.fit(X, y))"
+    "to_text(model.set_params(random_state=0).fit(X, y))"
 )
 TABLE = "Path('t.csv').write_text('{}' + '1,a\\n2,a\\n3,a\\n7,b\\n8,b\\n9,b\\n'); "
 
