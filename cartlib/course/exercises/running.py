@@ -1,6 +1,7 @@
 """Calling a learner's function so that nothing it does by accident can break the check."""
 
 import builtins
+import gc
 import inspect
 import io
 import linecache
@@ -15,7 +16,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from copy import deepcopy
 from itertools import islice
 from types import FrameType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from cartlib.course.exercises import hints, source
 from cartlib.course.exercises.values import MOST_ITEMS, WasDecimal, plain
@@ -53,19 +54,17 @@ class Watch:
 
     def __init__(self, function: Callable, seconds: float) -> None:
         self.learners_names = getattr(inspect.unwrap(function), "__globals__", None)
-        self.start, self.seconds, self.borrowed = time.monotonic(), seconds, set[str]()
-
-    def has_run_for(self, seconds: float) -> bool:
-        return time.monotonic() - self.start > seconds
+        self.borrowed = set[str]()
+        self.deadline = time.monotonic() + seconds
+        self.grace = 3 * seconds  # For a library, so that it is not stopped while tidying up.
 
     def on_call(self, frame: FrameType, *_: object) -> Any:
         if frame.f_globals is self.learners_names:
             return self.on_line
         if LIBRARY.match(str(frame.f_globals.get("__name__"))):
             self.borrowed.add(frame.f_code.co_name)
-        # A library gets longer, so that it is not stopped halfway through tidying up.
-        if self.has_run_for(4 * self.seconds):
-            raise OutOfTime
+        if time.monotonic() > self.deadline + self.grace:
+            self.stop(frame)
         return None
 
     def on_line(self, frame: Any, event: str, _: object) -> Any:
@@ -73,17 +72,21 @@ class Watch:
             # There, `while True: pass` never starts a new line, so ask to hear of every step.
             line = linecache.getline(frame.f_code.co_filename, frame.f_lineno)
             frame.f_trace_opcodes = not line or "while" in line
-        if event in ("line", "opcode") and self.has_run_for(self.seconds):
-            frame.f_trace = WatchAgain(frame, self)
-            raise OutOfTime
+        if event in ("line", "opcode") and time.monotonic() >= self.deadline:
+            self.stop(frame)
         return self.on_line
+
+    def stop(self, frame: Any) -> NoReturn:
+        self.deadline = time.monotonic()  # A library's grace starts again.
+        frame.f_trace = WatchAgain(frame, self)
+        raise OutOfTime
 
 
 class WatchAgain:
     """Python stops tracing when a trace function raises, and drops the frame's `f_trace`.
 
-    Put there to be dropped, this starts the tracing again. So a bare `except:` that catches
-    OutOfTime meets another on its own first line, and cannot carry on.
+    Put there to be dropped, this starts the tracing again. So if a bare `except:` or a
+    finalizer swallows OutOfTime, the learner's next line meets another.
     """
 
     def __init__(self, frame: FrameType, watch: Watch) -> None:
@@ -91,7 +94,7 @@ class WatchAgain:
 
     def __del__(self) -> None:
         sys.settrace(self.watch.on_call)
-        self.frame.f_trace = self.watch.on_line
+        self.frame.f_trace = self.watch.on_call(self.frame)
 
 
 def refuse_input(*_: object) -> str:
@@ -99,8 +102,9 @@ def refuse_input(*_: object) -> str:
 
 
 def watched_answer(function: Callable, arguments: tuple, watch: Watch) -> Any:
-    debugger, keyboard = sys.gettrace(), builtins.input
+    debugger, keyboard, was_collecting = sys.gettrace(), builtins.input, gc.isenabled()
     builtins.input = refuse_input
+    gc.disable()  # In a large notebook, one collection can outlast the limit.
     sys.settrace(watch.on_call)
     try:
         answer = function(*arguments)
@@ -110,6 +114,8 @@ def watched_answer(function: Callable, arguments: tuple, watch: Watch) -> Any:
     finally:
         sys.settrace(debugger)
         builtins.input = keyboard
+        if was_collecting:
+            gc.enable()
 
 
 def error_line(error: BaseException, function: Callable) -> str:
