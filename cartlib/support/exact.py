@@ -11,11 +11,16 @@ def as_written(number: Any) -> Fraction:
     return Fraction(str(number) if isinstance(number, float) else number)
 
 
+def exact_terms(numbers: Iterable[Any]) -> list[int | Fraction]:
+    """Whole numbers stay as they are: they add and multiply far quicker than fractions."""
+    return [number if isinstance(number, int) else as_written(number) for number in numbers]
+
+
 def gini_of_counts(counts: Iterable[Any]) -> Fraction:
     """A group with no rows has no mistakes, so it scores 0."""
-    counts = [as_written(count) for count in counts]
-    total = sum(counts)
-    return 1 - Fraction(sum(count**2 for count in counts), total**2) if total else Fraction(0)
+    counts = exact_terms(counts)
+    pairs, alike = sum(counts) ** 2, sum(count**2 for count in counts)
+    return Fraction(pairs - alike, pairs) if pairs else Fraction(0)
 
 
 def gini(y: Sequence[Any]) -> Fraction:
@@ -23,11 +28,11 @@ def gini(y: Sequence[Any]) -> Fraction:
 
 
 def mean(y: Sequence[Any]) -> Fraction:
-    return Fraction(sum(map(as_written, y)), len(y))
+    return Fraction(sum(exact_terms(y)), len(y))
 
 
 def mse(y: Sequence[Any]) -> Fraction:
-    return mean([as_written(value) ** 2 for value in y]) - mean(y) ** 2
+    return mean([value**2 for value in exact_terms(y)]) - mean(y) ** 2
 
 
 def after(left: Sequence[Any], right: Sequence[Any], impurity: Callable = gini) -> Fraction:
