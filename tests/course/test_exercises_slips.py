@@ -4,6 +4,7 @@ import nbformat
 import pytest
 from build_exercises import SOLUTIONS
 from learners import run_cell, said
+from sklearn.ensemble import RandomForestRegressor
 
 from cartlib.course.exercises import repair, verdict_for
 from cartlib.course.exercises.engine import Status
@@ -148,6 +149,15 @@ def answer(X, y):
 @pytest.mark.parametrize(("name", "cell", "words"), WRITTEN_AFRESH, ids=lambda text: text[:20])
 def test_a_slip_in_a_learners_own_code_is_named(name, cell, words):
     assert words in verdict_for(name, run_cell(cell, {})["answer"]).mistake
+
+
+@pytest.mark.slow
+def test_a_forest_returned_for_its_predictions_is_shown_as_a_forest():
+    def answer(X, y, n_trees):
+        return RandomForestRegressor(n_trees, random_state=0).fit(X, y)
+
+    verdict = verdict_for("sklearn_forest", answer)
+    assert "<RandomForestRegressor>" in verdict.detail and "the model itself" in verdict.mistake
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,7 @@ def unpack(value: Any) -> Any:
         return value if isinstance(value, Rational) else number
     if isinstance(value, Mapping):
         return {unpack(key): unpack(item) for key, item in value.items()}
-    if not isinstance(value, Iterable):
+    if not isinstance(value, Iterable) or hasattr(value, "fit"):  # A forest lists its trees.
         return Unreadable(type(value).__name__)
     items = [unpack(item) for item in islice(value, MOST_ITEMS)]
     if isinstance(value, Set):
