@@ -18,13 +18,13 @@ MOST_SLOTS = 64  # A feature with more categories would make the table too large
 
 
 class Steps(NamedTuple):
-    """A leaf leads back to itself. So does a step that leaves its rows to a slower method."""
+    """An entry for each slot. A step goes by the number of its first slot."""
 
     node: Array
     feature: Array
     threshold: Array  # NaN for categories.
-    first_slot: Array
     leads_to: Array
+    stays: Array  # A leaf leads back to itself, as does a step left to a slower method.
     n_categories: Array  # For each feature; 0 if it has an order, or too many.
 
 
@@ -71,7 +71,8 @@ def make_steps(
     key = np.arange(known.sizes.sum()) + known.spread(start - known.starts)
     asker, category = known.spread(subsets), questions.keys[key] % CATEGORIES
     leads_to[slots.starts[asker] + category] = to_child[asker, questions.sides[key].astype(int)]
-    return Steps(node, feature, threshold, slots.starts, leads_to, n_categories)
+    node, feature, threshold, stays = map(slots.spread, (node, feature, threshold, stays))
+    return Steps(node, feature, threshold, slots.starts[leads_to], stays, n_categories)
 
 
 def step_down(steps: Steps, X: Array) -> Array:
@@ -88,12 +89,12 @@ def step_down(steps: Steps, X: Array) -> Array:
         for _ in range(STEPS_PER_CHECK):
             # No position here is out of range, and "clip" is quicker than checking.
             cells = row_starts + steps.feature.take(at, mode="clip")
-            slots = steps.first_slot.take(at, mode="clip")
-            slots += values.take(cells, mode="clip") > steps.threshold.take(at, mode="clip")
+            is_above = values.take(cells, mode="clip") > steps.threshold.take(at, mode="clip")
+            slots = at + is_above
             if offsets is not None:
                 slots += offsets.take(cells, mode="clip")
             before, at = at, steps.leads_to.take(slots, mode="clip")
         stops[rows] = at
-        moving = (at != before).nonzero()[0]
+        moving = ((at != before) & ~steps.stays.take(at)).nonzero()[0]
         rows, at = rows.take(moving), at.take(moving)
     return steps.node.take(stops)
