@@ -1,7 +1,6 @@
 """Calling a learner's function so that nothing it does by accident can break the check."""
 
 import builtins
-import gc
 import inspect
 import io
 import linecache
@@ -20,6 +19,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from cartlib.course.exercises import hints, source
 from cartlib.course.exercises.values import MOST_ITEMS, WasDecimal, plain
+from cartlib.fast.grown import collector_paused
 from cartlib.support.language import say
 
 SECONDS_PER_CALL = 5.0  # The inputs are tiny: a right answer needs a thousandth of this.
@@ -101,10 +101,10 @@ def refuse_input(*_: object) -> str:
     raise AskedForInput
 
 
+@collector_paused()  # In a large notebook, one collection can outlast the limit.
 def watched_answer(function: Callable, arguments: tuple, watch: Watch) -> Any:
-    debugger, keyboard, was_collecting = sys.gettrace(), builtins.input, gc.isenabled()
+    debugger, keyboard = sys.gettrace(), builtins.input
     builtins.input = refuse_input
-    gc.disable()  # In a large notebook, one collection can outlast the limit.
     sys.settrace(watch.on_call)
     try:
         answer = function(*arguments)
@@ -114,8 +114,6 @@ def watched_answer(function: Callable, arguments: tuple, watch: Watch) -> Any:
     finally:
         sys.settrace(debugger)
         builtins.input = keyboard
-        if was_collecting:
-            gc.enable()
 
 
 def error_line(error: BaseException, function: Callable) -> str:
