@@ -16,6 +16,7 @@ ANSWERS = [
     if "blank" in cell.metadata.get("tags", [])
 ]
 TREE, SPLIT, GROW = "sklearn_classifier", "regression_split", "regression_grow"
+PREDICT = "np.array([my_predict(self.tree_, row) for row in np.asarray(X).tolist()])"
 DRAW = "sorted(rng.permutation(len(X[0])).tolist()[:max_features])"
 SAMPLE = "rng.integers(len(y), size=len(y)).tolist()"
 SQUARE = "(y[i] - my_forest_predict(unseen, X[i])) ** 2"
@@ -53,6 +54,11 @@ def verdict_with(name, right, other):
         (TREE, "np.asarray(X).tolist(), np.asarray(y).tolist()", "X, y", "plain lists"),
         (TREE, "np.asarray(y).tolist()", "y", "`y` may be"),
         (TREE, "in np.asarray(X).tolist()", "in X", "column names"),
+        (TREE, "in np.asarray(X).tolist()", "in list(X)", "in `predict`"),
+        (TREE, "in np.asarray(X).tolist()", "in X.tolist()", "in `predict`"),
+        (TREE, PREDICT, "np.asarray([my_predict(self.tree_, r) for r in X])", "in `predict`"),
+        (TREE, PREDICT, "[my_predict(self.tree_, X[i]) for i in range(len(X))]", "`predict`"),
+        (TREE, "my_grow(np.asarray(X).tolist()", "my_grow(list(X)", "in `fit`"),
         (TREE, "= my_grow", "= self.my_grow", "outside the class"),
         (TREE, "import numpy as np\n", "", "import numpy as np"),
         (SPLIT, "my_mse", "my_gini", "still score with Gini"),

@@ -8,6 +8,7 @@ from sklearn.ensemble import RandomForestRegressor
 
 from cartlib.course.exercises import repair, verdict_for
 from cartlib.course.exercises.engine import Status
+from cartlib.course.exercises.lesson09 import VALIDATION
 from cartlib.support.language import speaking
 
 FILL = '("fill", SimpleImputer(strategy="median")), '
@@ -37,6 +38,7 @@ SLIPS = [
     ("sklearn_forest", ".predict(X)", "", "you return the model itself"),
     ("sklearn_leaves", "get_n_leaves()", "get_n_leaves", "do not call it"),
     ("sklearn_entropies", "tree_", "tree", "lacks its final underscore"),
+    ("sklearn_entropies", ".tree_", "", "Write `.tree_.impurity`"),
     ("running_ones", "import numpy as np", "", "Add `import numpy as np`"),
     ("sklearn_adaboost", "from sklearn.ensemble import AdaBoostClassifier", "", "not imported"),
     ("chance", "y.count(label)", "y.count(lable)", "`lable` before you give it a value"),
@@ -141,6 +143,16 @@ def answer(X, y):
 """,
         "the second fit replaces the first",
     ),
+    (
+        "sklearn_missing",
+        """from sklearn.impute import SimpleImputer
+from sklearn.tree import DecisionTreeClassifier
+def answer(X, y):
+    first, second = (DecisionTreeClassifier(max_depth=1).fit(X, y) for _ in range(2))
+    return [first.score(X, y), second.score(SimpleImputer().fit_transform(X), y)]
+""",
+        "fitted on the unfilled ones",
+    ),
     ("predict", "answer = lambda tree, row: tree.get('left', tree)", "a whole node"),
 ]
 
@@ -172,6 +184,13 @@ def test_a_forest_returned_for_its_predictions_is_shown_as_a_forest():
 def test_a_slip_on_paper_is_named(answer, words):
     right = {"accuracy": 0.8, "baseline": 0.75, "recall": 0.4}
     assert words in verdict_for("report_by_hand", right | answer).mistake
+
+
+def test_a_value_that_several_slips_give_is_not_blamed_on_one():
+    strict = VALIDATION | {"mistakes of A as a leaf": 0, "mistakes after pruning": 0}
+    assert "< for <=" in verdict_for("validation_by_hand", strict).mistake
+    verdict = verdict_for("validation_by_hand", strict | {"mistakes of A as a leaf": 1})
+    assert verdict.status is Status.FAILED and "< for <=" not in verdict.mistake
 
 
 def test_the_search_for_a_repair_leaves_the_notebook_alone_and_prints_nothing(capsys):
